@@ -1,0 +1,29 @@
+"""Labour-market analysis from job ads and job moves, on Spark and Delta Lake."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from skillshift.errors import SkillshiftError
+
+if TYPE_CHECKING:
+    from skillshift.advice.queries import sql, tables
+    from skillshift.advice.similar import similar
+    from skillshift.demo.run import run_demo
+    from skillshift.pipeline import run
+
+__all__ = ["SkillshiftError", "run", "run_demo", "similar", "sql", "tables"]
+
+_HOMES = {
+    "run": "pipeline",
+    "run_demo": "demo.run",
+    "similar": "advice.similar",
+    "sql": "advice.queries",
+    "tables": "advice.queries",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Load each function on first use, so that a query never pays for importing Spark."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'skillshift' has no attribute {name!r}")
+    return getattr(import_module(f"skillshift.{_HOMES[name]}"), name)

@@ -1,0 +1,3 @@
+from skillshift.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,57 @@
+"""The commands that answer from a lake."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+
+from skillshift.cli.output import show
+
+
+def reader(add: Callable[..., ArgumentParser], name: str, about: str) -> ArgumentParser:
+    """A command with the options that all readers share."""
+    command = add(name, help=about, description=about)
+    default = os.environ.get("SKILLSHIFT_LAKE", "lake")
+    command.add_argument("--lake", default=default, metavar="DIR", help="default: $SKILLSHIFT_LAKE, or else ./lake")
+    command.add_argument("--run", type=int, metavar="ID", help="read the lake as this run left it")
+    command.add_argument("--format", choices=["table", "csv", "json"], default="table")
+    return command
+
+
+def add_commands(add: Callable[..., ArgumentParser]) -> None:
+    sql = reader(add, "sql", "query the lake's tables in DuckDB's SQL")
+    sql.add_argument("query", metavar="QUERY")
+    sql.set_defaults(command=_sql)
+
+    tables = reader(add, "tables", "list the lake's tables, or the columns of one")
+    tables.add_argument("table", nargs="?", metavar="TABLE")
+    tables.set_defaults(command=_tables)
+
+    similar = reader(add, "similar", "what is nearest to a skill, a group or a list of skills")
+    similar.add_argument("names", nargs="+", metavar="NAME", help="a skill, a group's code or title, or several skills")
+    similar.add_argument("--dimension", help="what NAME is: skill, occupation, industry, ... (default: whichever fits)")
+    similar.add_argument("--to", metavar="DIMENSION", help="what to rank against skills: skill, occupation, ...")
+    similar.add_argument("--year", type=int, help="default: the latest in which NAME occurs")
+    similar.add_argument("--top", type=int, default=10, metavar="N", help="rows to show (default: 10)")
+    similar.add_argument("--thin", action="store_true", help="also list groups with too few ads to rely on")
+    similar.set_defaults(command=_similar)
+
+
+def _sql(given: Namespace) -> None:
+    from skillshift.lake.snapshot import open_lake
+    from skillshift.lake.sql import query
+
+    show(query(open_lake(given.lake, given.run), given.query), given.format)
+
+
+def _tables(given: Namespace) -> None:
+    from skillshift.advice.queries import describe
+    from skillshift.lake.snapshot import open_lake
+
+    show(describe(open_lake(given.lake, given.run), given.table), given.format)
+
+
+def _similar(given: Namespace) -> None:
+    from skillshift.advice.similar import similar
+
+    options = {name: getattr(given, name) for name in ("lake", "run", "dimension", "to", "year", "top", "thin")}
+    show(similar(given.names, **options), given.format)

@@ -1,0 +1,1 @@
+"""Job ads: read each file once, give skills their ids, settle copies, and write."""

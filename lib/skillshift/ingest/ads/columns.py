@@ -1,0 +1,110 @@
+"""What an ad consists of, and how vendors lay it out."""
+
+import re
+
+from skillshift.errors import SkillshiftError
+from skillshift.inputs.fields import Field, Layout
+from skillshift.inputs.reading import Reading, plan_reading
+from skillshift.lake.declaration import Column, Table
+from skillshift.lake.tables.ads import ADS
+from skillshift.project import Project
+from skillshift.settings.ads import Ads
+
+FIELDS = (
+    Field("ad_id", "id"),
+    Field("posted_date", "date", required=True),
+    Field("skills", "list", required=True, aliases=("skill",)),
+    Field("occupation", "code"),
+    Field("occupation_title", "text"),
+    Field("title", "text"),
+    Field("industry", "code"),
+    Field("region", "text"),
+    Field("employer", "text"),
+    Field("salary", "money", missing=("0",)),
+    Field("pay_period", "text"),
+    Field("education_years", "number", bounds=(0, 30)),
+    Field("experience_years", "number", bounds=(0, 60)),
+)
+
+LAYOUTS = {
+    "lightcast": Layout(
+        columns={
+            "ad_id": ("ID",),
+            "posted_date": ("POSTED",),
+            "skills": ("SKILLS_NAME",),
+            "occupation": ("SOC_2021_5", "SOC_5"),
+            "occupation_title": ("SOC_2021_5_NAME", "SOC_5_NAME"),
+            "title": ("TITLE_NAME",),
+            "industry": ("NAICS2", "NAICS_2022_2"),
+            "region": ("STATE_NAME",),
+            "employer": ("COMPANY_NAME",),
+            "salary": ("SALARY",),  # Already yearly, whatever ORIGINAL_PAY_PERIOD says.
+            "education_years": ("MIN_EDULEVELS",),
+            "experience_years": ("MIN_YEARS_EXPERIENCE",),
+        },
+        missing={
+            "occupation": ("99-9999",),
+            "occupation_title": ("Unclassified Occupation",),
+            "title": ("Unclassified",),
+            "industry": ("99",),
+            "employer": ("Unclassified",),
+            "education_years": ("99",),
+        },
+        recode={"education_years": {"0": 12, "1": 14, "2": 16, "3": 18, "4": 21}},
+    ),
+    "lightcast_uk": Layout(
+        columns={
+            "ad_id": ("ID",),
+            "posted_date": ("POSTED",),
+            "skills": ("SPECIALIZED_SKILLS_NAME", "COMMON_SKILLS_NAME", "SOFTWARE_SKILLS_NAME", "CERTIFICATIONS_NAME"),
+            "occupation": ("SOC_4",),
+            "occupation_title": ("SOC_4_NAME",),
+            "title": ("TITLE_NAME",),
+            "industry": ("UK_SIC_2",),
+            "region": ("NUTS1_NAME",),
+            "employer": ("COMPANY_NAME",),
+        },
+        missing={"title": ("Unclassified",), "employer": ("Unclassified",)},
+    ),
+    "burning_glass": Layout(
+        columns={
+            "ad_id": ("BGTJobId",),
+            "posted_date": ("JobDate",),
+            "skills": ("Skill",),
+            "occupation": ("SOC",),
+            "occupation_title": ("SOCName",),
+            "title": ("CleanTitle",),
+            "industry": ("Sector",),
+            "region": ("State",),
+            "salary": ("MinSalary", "MaxSalary"),
+            "education_years": ("Edu",),
+            "experience_years": ("Exp",),
+        },
+        quoted=False,
+    ),
+}
+
+
+def ads_settings(project: Project) -> Ads:
+    """The `[ads]` section, with a column taken along for each dimension that names one of the file's own."""
+    assert project.ads
+    standard = {field.name for field in FIELDS}
+    extra = {each.column: [each.column] for each in project.space.dimensions if each.column not in ADS.schema.names}
+    extra |= project.ads.extra
+    for name in extra:
+        if name in standard or name in ADS.schema.names or not re.fullmatch("[a-z][a-z0-9_]*", name):
+            raise SkillshiftError(
+                f"{name!r} cannot name a column of your own: use lower-case letters, digits and _, and none of the "
+                'standard names. Under [ads.extra], write your_name = "Their Name".'
+            )
+    # The text of an ad is neither read nor stored.
+    columns = {ours: theirs for ours, theirs in project.ads.columns.items() if ours != "text"}
+    return project.ads.model_copy(update={"extra": dict(sorted(extra.items())), "columns": columns})
+
+
+def ads_reading(settings: Ads) -> Reading:
+    return plan_reading("ads", settings, FIELDS, LAYOUTS)
+
+
+def with_extras(table: Table, settings: Ads) -> Table:
+    return table.extended(*(Column(name, "string", "The project's own column.", True) for name in settings.extra))

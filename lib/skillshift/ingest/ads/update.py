@@ -1,0 +1,241 @@
+"""Bringing the lake's ads in line with the project's files."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from skillshift.errors import SkillshiftError
+from skillshift.ingest.ads.columns import ads_reading, ads_settings, with_extras
+from skillshift.ingest.ads.copies import BUCKETS, Copies
+from skillshift.ingest.ads.deliveries import find_deliveries
+from skillshift.ingest.ads.parse import Parser, Part, PartResult
+from skillshift.ingest.ads.pieces import SPELLINGS, Piece, stored_piece
+from skillshift.ingest.ads.vocabulary import assign_ids
+from skillshift.ingest.ads.write import PieceWriter
+from skillshift.inputs import quality
+from skillshift.inputs.accounts import (
+    Account,
+    account_for,
+    check_accounts,
+    proved,
+    read_accounts,
+    summary,
+    write_accounts,
+)
+from skillshift.inputs.values.codes import check_zeros
+from skillshift.inputs.values.conventions import settle
+from skillshift.lake import delta, storage
+from skillshift.lake.engine.tasks import Engine, batched
+from skillshift.lake.snapshot import Snapshot
+from skillshift.lake.sql import connection
+from skillshift.lake.tables.ads import ADS, DUPLICATE_ADS, SKILLS
+from skillshift.lake.tables.inputs import INPUT_TERMS, REJECTED_ROWS
+from skillshift.lake.transaction import Transaction
+from skillshift.messages import counted, listed, log
+from skillshift.options import Options
+from skillshift.project import Project
+
+# Below these sizes, work is done before Spark could have handed it out.
+_SMALL_FILES = 16 << 20
+_SMALL_CHECKSUMS = 2 << 30
+_SMALL_ROWS = 500_000
+_TASK_BYTES = 64 << 20
+_KEYS_A_TASK = 5_000_000
+
+
+class AdsUpdate:
+    def __init__(self, project: Project, lake: Snapshot, engine: Engine, options: Options) -> None:
+        self._settings = settings = ads_settings(project)
+        self._reading = ads_reading(settings)
+        self._ads, self._duplicates = with_extras(ADS, settings), with_extras(DUPLICATE_ADS, settings)
+        self.tables = (self._ads, self._duplicates, SKILLS, INPUT_TERMS)
+        self.meaning = settings.meaning()
+        self.standards = settings.model_dump(mode="json", include={"checks", "max_rejected"})
+
+        last = lake.latest.get("ingest")
+        self._known = read_accounts(lake, "ads")
+        deliveries = find_deliveries(settings, project, engine)
+        missing = sorted(set(self._known).difference(delivery.name for delivery in deliveries))
+        reinterpreted = last is not None and last.settings.get("ads") != self.meaning
+        if missing and not options.prune:
+            gone = f"The lake has ads from {listed(missing)}, which `path` no longer finds"
+            if reinterpreted:
+                raise SkillshiftError(f"{gone}, so the new [ads] settings cannot be applied. --prune drops those ads.")
+            log.warning(f"{gone}. They stay until you run with --prune.")
+        self._pruned = missing if options.prune else []
+        self._redo = options.force or reinterpreted
+        self._candidates = [
+            each
+            for each in deliveries
+            if self._redo or each.name not in self._known or self._known[each.name].stamp != each.stamp
+        ]
+        same_standards = last is not None and last.state.get("ads") == self.standards
+        self.up_to_date = same_standards and not self._candidates and not self._pruned
+        self.is_large = sum(each.size for each in self._candidates) > _SMALL_FILES
+
+    def apply(self, transaction: Transaction) -> str:
+        parser = Parser(
+            self._settings,
+            self._reading,
+            self._ads,
+            transaction.scratch,
+            transaction.writer(REJECTED_ROWS),
+            transaction.writer(INPUT_TERMS),
+        )
+        accounts = {name: account for name, account in self._known.items() if name not in self._pruned}
+        parts = []
+        for found in self._survey(parser, transaction):
+            delivery, old = found[0].delivery, accounts.get(found[0].delivery.name)
+            if old and old.checksum == found[0].checksum and not self._redo:
+                accounts[old.file] = replace(old, stamp=delivery.stamp)
+            else:
+                accounts.pop(delivery.name, None)
+                parts += found
+        retired = sorted(set(self._known).difference(accounts))
+        pieces = self._read(parser, parts, accounts, transaction)
+
+        of_retired = pc.field("file").isin(pa.array(retired, pa.string()))
+        if retired:
+            transaction.delete(REJECTED_ROWS, of_retired & (pc.field("input") == "ads"), columns=["input", "file"])
+            transaction.delete(INPUT_TERMS, of_retired, columns=["file"])
+        if parts or retired:
+            self._name_skills(transaction)
+            self._write(pieces, accounts, retired, transaction)
+        final = [accounts[name] for name in sorted(accounts)]
+        self._check(final, transaction)
+        write_accounts(transaction, "ads", final)
+        read = len({part.delivery.name for part in parts})
+        return f"{summary('ads', final)}, in {counted(len(final), 'file')} ({read:,} read now)"
+
+    def _survey(self, parser: Parser, transaction: Transaction) -> list[list[Part]]:
+        engine, exports = transaction.tasks.engine, transaction.scratch.address("exports")
+        deliveries = [
+            replace(each, files=each.table.export(engine, self._reading.request, exports)) if each.table else each
+            for each in self._candidates
+        ]
+        small = sum(each.size for each in deliveries) < _SMALL_CHECKSUMS
+        return transaction.tasks.map("taking checksums", parser.survey, deliveries, small=small)
+
+    def _read(
+        self, parser: Parser, parts: list[Part], accounts: dict[str, Account], transaction: Transaction
+    ) -> list[Piece]:
+        """Parse the parts, and open an account for each of their files."""
+        small = sum(part.delivery.size for part in parts) <= _SMALL_FILES
+        results = transaction.tasks.map("reading ads", parser.parse, parts, small=small)
+        numbers: dict[str, list[int]] = defaultdict(list)
+        for number, part in enumerate(parts):
+            numbers[part.delivery.name].append(number)
+
+        choices: dict[int, dict[str, str]] = defaultdict(dict)
+        for setting in ("date_order", "decimal"):
+            elsewhere = proved((result.tally for result in results), setting)
+            elsewhere.update(*(account.details["conventions"][setting] for account in accounts.values()))
+            for name, own in numbers.items():
+                if choice := settle([results[n].tally.conventions[setting] for n in own], elsewhere, name, "ads"):
+                    for number in own:
+                        choices[number][setting] = choice
+        again = [replace(parts[number], choices=chosen) for number, chosen in choices.items()]
+        second = transaction.tasks.map("reading ads again", parser.parse, again, small=small)
+        for number, result in zip(choices, second, strict=True):
+            _discard(results[number])
+            results[number] = result
+
+        for name, own in numbers.items():
+            accounts[name] = account_for(
+                name,
+                parts[own[0]].checksum,
+                parts[own[0]].delivery.stamp,
+                [results[number].tally for number in own],
+                mentions=sum(results[number].mentions for number in own),
+                one_row_per_skill=results[own[0]].one_per_row,
+                strangers=0,
+            )
+        transaction.add(file for result in results for file in (*result.rejects, *result.terms))
+        return [piece for result in results for piece in result.pieces]
+
+    def _name_skills(self, transaction: Transaction) -> None:
+        with connection() as database:
+            database.register("terms", delta.dataset(transaction.files(INPUT_TERMS), INPUT_TERMS.schema))
+            mentions = dict(
+                database.sql("SELECT term, sum(mentions) FROM terms WHERE kind = 'skills' GROUP BY term").fetchall()
+            )
+            for kind in ("occupation", "industry"):
+                codes = "SELECT file, list(term) FROM terms WHERE kind = ? GROUP BY file ORDER BY file"
+                check_zeros(dict(database.execute(codes, [kind]).fetchall()), kind)
+        known = dict(zip(*transaction.before.read(SKILLS).to_pydict().values(), strict=True))
+        ids, names = assign_ids(mentions, known, self._reading.sources["skills"].clean)
+        spellings = {"spelling": pa.array(ids, pa.string()), "skill_id": pa.array(ids.values(), pa.int32())}
+        transaction.scratch.put(SPELLINGS, spellings)
+        if names != known:
+            transaction.replace(SKILLS, {"skill_id": sorted(names), "skill": [names[each] for each in sorted(names)]})
+
+    def _write(
+        self, fresh: list[Piece], accounts: dict[str, Account], retired: list[str], transaction: Transaction
+    ) -> None:
+        """Settle copies among the fresh and the stored pieces, and write those that are new or have changed."""
+        stored = [
+            stored_piece(file, duplicates=table is self._duplicates)
+            for table in (self._ads, self._duplicates)
+            for file in transaction.before.files(table)
+        ]
+        if len(retired) == len(self._known):
+            transaction.remove(piece.file for piece in stored if piece.file)
+            stored = []
+        pieces, tasks = [*fresh, *stored], transaction.tasks
+        if not pieces:
+            return
+        ask = self._settings.ads_span_files is None
+        fragments = frozenset(name for name, each in accounts.items() if ask and each.details["one_row_per_skill"])
+        copies = Copies(self._ads, transaction.scratch, pieces, sorted(accounts), retired, fragments)
+        rows = sum(piece.rows for piece in pieces)
+        small = rows <= _SMALL_ROWS
+
+        groups = batched(range(len(pieces)), lambda number: pieces[number].bytes, 2 * _TASK_BYTES)
+        outdated = tasks.map("listing ids", copies.write_keys, groups, small=small)
+        buckets = batched(range(BUCKETS), lambda _: rows / BUCKETS, _KEYS_A_TASK)
+        decide = partial(copies.settle, key_files=[group[0] for group in groups])
+        verdicts = tasks.map("settling copies", decide, buckets, small=small)
+        for name, account in accounts.items():
+            lost = sum(verdict.duplicates[name] for verdict in verdicts)
+            details = account.details | {"strangers": sum(verdict.strangers[name] for verdict in verdicts)}
+            accounts[name] = replace(account, kept=account.usable - lost, duplicates=lost, details=details)
+
+        changed = set(range(len(fresh))).union(*outdated, *(verdict.changed for verdict in verdicts))
+        by_year: dict[int, list[int]] = defaultdict(list)
+        for number in sorted(changed):
+            by_year[pieces[number].year].append(number)
+        jobs = [job for own in by_year.values() for job in batched(own, lambda n: pieces[n].bytes, _TASK_BYTES)]
+        firsts = [each[0] for each in buckets]
+        writer = PieceWriter(copies, firsts, transaction.writer(self._ads), transaction.writer(self._duplicates))
+        small = sum(pieces[number].rows for number in changed) <= _SMALL_ROWS
+        transaction.add(file for files in tasks.map("writing ads", writer.write, jobs, small=small) for file in files)
+        transaction.remove(file for number in changed if (file := pieces[number].file))
+
+    def _check(self, accounts: Sequence[Account], transaction: Transaction) -> None:
+        files = transaction.files(self._ads)
+        unwritten = sum(each.kept for each in accounts) - sum(file.rows for file in files)
+        measures: dict[str, list[float]] = {
+            "unwritten": [unwritten] * len(accounts),
+            "skills_per_ad": [a.details["mentions"] / a.usable if a.usable else float("nan") for a in accounts],
+            "reused_id_share": [each.details["strangers"] / max(each.usable, 20) for each in accounts],
+        }
+        own = [
+            quality.between("the table holds every kept ad", "unwritten", 0, 0, critical=True),
+            quality.between("ads have more than one skill on average", "skills_per_ad", 1.01, None, critical=False),
+            quality.between(
+                "an ad_id means the same ad everywhere (if not, set ad_id = [] under [ads.columns])",
+                "reused_id_share", 0, 0.5, critical=True,
+            ),
+        ]  # fmt: skip
+        on_rows = [check for check in self._settings.checks if check.on == "rows"]
+        outcomes = check_accounts(self._reading, accounts, measures, own)
+        quality.enforce("ads", outcomes + quality.check_rows(files, on_rows, transaction), transaction)
+
+
+def _discard(result: PartResult) -> None:
+    for file in (*result.rejects, *result.terms):
+        storage.remove(file.address)

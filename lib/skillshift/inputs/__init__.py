@@ -1,0 +1,1 @@
+"""Reading users' files as they really come, for every kind of input."""

@@ -1,0 +1,120 @@
+"""The account of each input file: what became of its rows, and the checks that every input must pass."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from skillshift.inputs.quality import Outcome, between, check_files
+from skillshift.inputs.reading import Reading
+from skillshift.inputs.records import Tally
+from skillshift.lake.snapshot import Snapshot
+from skillshift.lake.tables.inputs import INPUT_FILES
+from skillshift.lake.transaction import Transaction
+from skillshift.settings.section import Check
+
+COUNTS = ("read", "kept", "filtered", "duplicates", "rejected")
+
+
+@dataclass(frozen=True)
+class Account:
+    """A row of `input_files`."""
+
+    file: str
+    checksum: str
+    stamp: str
+    read: int
+    kept: int
+    filtered: int
+    duplicates: int
+    rejected: int
+    details: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def usable(self) -> int:
+        return self.read - self.filtered - self.rejected
+
+
+def account_for(file: str, checksum: str, stamp: str, tallies: Sequence[Tally], **details: object) -> Account:
+    """The account of a file whose usable rows are all kept, from the tallies of its parts."""
+    read, filtered, rejected = (sum(getattr(t, name) for t in tallies) for name in ("read", "filtered", "rejected"))
+    details |= {
+        "filled": dict(sum((tally.filled for tally in tallies), Counter[str]())),
+        "unreadable": dict(sum((tally.unreadable for tally in tallies), Counter[str]())),
+        "examples": {name: text for tally in reversed(tallies) for name, text in tally.examples.items()},
+        "conventions": {name: sorted(proved(tallies, name)) for name in ("date_order", "decimal")},
+    }
+    return Account(file, checksum, stamp, read, read - filtered - rejected, filtered, 0, rejected, details)
+
+
+def proved(tallies: Iterable[Tally], setting: str) -> set[str]:
+    return {choice for tally in tallies for choice in tally.conventions[setting].seen}
+
+
+def read_accounts(snapshot: Snapshot, section: str) -> dict[str, Account]:
+    rows = snapshot.read(INPUT_FILES, input=section).drop_columns("input").to_pylist()
+    return {row["file"]: Account(**row | {"details": json.loads(row["details"])}) for row in rows}
+
+
+def write_accounts(transaction: Transaction, section: str, accounts: Iterable[Account]) -> None:
+    rows = [vars(each) | {"input": section, "details": json.dumps(each.details, sort_keys=True)} for each in accounts]
+    transaction.delete(INPUT_FILES, pc.field("input") == section, columns=["input"])
+    transaction.append(INPUT_FILES, pa.Table.from_pylist(rows, INPUT_FILES.schema))
+
+
+def summary(section: str, accounts: Sequence[Account]) -> str:
+    read, kept, filtered, duplicates, rejected = (sum(getattr(each, name) for each in accounts) for name in COUNTS)
+    return (
+        f"{section}: {read:,} read = {kept:,} kept + {filtered:,} filtered + {duplicates:,} duplicates + "
+        f"{rejected:,} rejected" + (" (see the table rejected_rows)" if rejected else "")
+    )
+
+
+def check_accounts(
+    reading: Reading, accounts: Sequence[Account], measures: dict[str, list[float]], own: Sequence[Check]
+) -> list[Outcome]:
+    """The checks on files: those of every input, the input's `own` on its further `measures`, and the user's."""
+    limit = reading.settings.max_rejected
+    counts = pd.DataFrame({name: [getattr(each, name) for each in accounts] for name in ("file", *COUNTS)} | measures)
+    counts["rejected_share"] = counts["rejected"] / (counts["read"] - counts["filtered"]).clip(lower=1)
+    counts["unaccounted"] = counts["read"] - counts[list(COUNTS[1:])].sum(axis=1)
+    counts["kept_in_all"] = counts["kept"].sum()
+    checks = [
+        between(
+            f"at most {limit:.0%} of a file's rows are rejected (max_rejected)",
+            "rejected_share",
+            0,
+            limit,
+            critical=True,
+        ),
+        between("read = kept + filtered + duplicates + rejected", "unaccounted", 0, 0, critical=True),
+        between("some rows are kept", "kept_in_all", 1, None, critical=True),
+        between("every file has rows", "read", 1, None, critical=False),
+    ]
+    notes = {}
+    for each in accounts:
+        examples = each.details["examples"]
+        notes[each.file, "rejected_share"] = f"{each.rejected:,} of {each.read:,}, such as {examples.get('rejected')}"
+        notes[each.file, "kept_in_all"] = f"{each.read:,} read, {each.filtered:,} filtered, {each.rejected:,} rejected"
+        notes[each.file, "read"] = "it has none"
+        for name, count in each.details["unreadable"].items():
+            cure = "A word for 'not stated' belongs under `missing`."
+            notes[each.file, f"{name}_unreadable_share"] = f"{count:,} unreadable, such as {examples[name]}. {cure}"
+    for name, source in reading.sources.items():
+        filled, lost = (pd.Series([a.details[key].get(name, 0) for a in accounts]) for key in ("filled", "unreadable"))
+        if not filled.any() and not lost.any():
+            continue
+        counts[f"{name}_filled_share"] = filled / pd.Series([each.usable or None for each in accounts], dtype=float)
+        if not source.field.required and source.field.kind != "id":
+            checks.append(between(f"every file has some {name}", f"{name}_filled_share", 1e-12, 1, critical=False))
+        if not source.field.vital:
+            column = f"{name}_unreadable_share"
+            counts[column] = lost / (filled + lost).clip(lower=1)
+            checks.append(between(f"most values of {name} can be read", column, 0, 0.5, critical=True))
+            checks.append(between(f"all values of {name} can be read", column, 0, 0, critical=False))
+    return check_files(counts, [*checks, *own, *(c for c in reading.settings.checks if c.on == "files")], notes)

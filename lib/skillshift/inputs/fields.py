@@ -1,0 +1,35 @@
+"""The columns that an input has, and a publisher's way of laying them out."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["id", "code", "text", "date", "number", "money", "list"]
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    kind: Kind
+    required: bool = False
+    aliases: tuple[str, ...] = ()
+    """Other names under which a file may have it, without a mapping."""
+    bounds: tuple[float, float] = (0, math.inf)
+    missing: tuple[str, ...] = ()
+    """Placeholders that are particular to this column."""
+
+    @property
+    def vital(self) -> bool:
+        """Whether an unreadable value costs the whole row. An optional number is only left empty."""
+        return self.required or self.kind not in ("number", "money")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Defaults for a section's settings. A column that a delivery lacks is simply left empty."""
+
+    columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    recode: Mapping[str, Mapping[str, str | int | float]] = field(default_factory=dict)
+    quoted: bool = True

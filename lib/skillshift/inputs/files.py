@@ -1,0 +1,119 @@
+"""Finding the files that a section names."""
+
+import fnmatch
+import glob
+import hashlib
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote
+
+import pyarrow.fs as pafs
+
+from skillshift.errors import SkillshiftError
+from skillshift.inputs.formats import is_data_file
+from skillshift.lake import storage
+from skillshift.lake.cache import cache_folder, download, public
+from skillshift.messages import listed, log
+from skillshift.project import Project
+
+_NOTES = re.compile(r"(?i)(\.(md|pdf|docx?|toml|html?|crc|log)|/(readme|licen[cs]e)[^/]*)$")
+
+
+@dataclass(frozen=True)
+class InputFile:
+    name: str
+    """What the lake calls it: its path from the project file, so that a project can be moved."""
+    address: str
+    size: int
+    stamp: str
+
+    def checksum(self) -> str:
+        digest = hashlib.sha256()
+        with storage.open_to_read(self.address) as file:
+            while block := file.read(1 << 22):
+                digest.update(block)
+        return digest.hexdigest()
+
+
+def described(address: str, name: str) -> InputFile:
+    about = storage.info(address)
+    return InputFile(name, address, about.size, f"{about.size} bytes, changed at {about.mtime_ns}")
+
+
+def is_delta_table(path: str, project: Project) -> bool:
+    return not _is_url(path) and storage.exists(f"{storage.absolute(path, project.folder)}/_delta_log")
+
+
+def find_files(paths: Iterable[str], project: Project, sha256: str | None = None) -> list[InputFile]:
+    """The files behind some paths, globs, folders and URLs, in order of name. Each must match something."""
+    found: dict[str, InputFile] = {}
+    for path in paths:
+        files = [_fetched(path, sha256)] if _is_url(path) else _listed(path, project)
+        if not files:
+            raise SkillshiftError(f"No data file matches {path} (looked at {storage.absolute(path, project.folder)}).")
+        found |= {file.name: file for file in files}
+    return [found[name] for name in sorted(found)]
+
+
+def _is_url(path: str) -> bool:
+    return path.startswith(("http://", "https://"))
+
+
+def _fetched(url: str, sha256: str | None) -> InputFile:
+    name = public(url)
+    folder = cache_folder("inputs") / hashlib.sha256(url.encode()).hexdigest()[:16]
+    target = folder / (Path(unquote(name)).name or "download")
+    download(url, target, sha256, advice="Fetch it by hand, and set `path` to the copy.")
+    return described(target.as_posix(), name)
+
+
+def _listed(path: str, project: Project) -> list[InputFile]:
+    address = storage.absolute(path, project.folder)
+    if storage.info(address).is_file:
+        return [described(address, _name(address, path, project))]
+    candidates: list[str] = []
+    for match in [address] if storage.exists(address) else _glob(path, project.folder):
+        if storage.info(match).type != pafs.FileType.Directory:
+            candidates += [match] if not _hidden(match.rpartition("/")[2]) else []
+        elif storage.exists(f"{match}/_delta_log"):
+            if not f"{match}/".startswith(f"{project.lake_address}/"):
+                raise SkillshiftError(f"{match} is a Delta table: name it as a `path` of its own, without wildcards.")
+        else:
+            candidates += [file for file in storage.files_under(match) if not _hidden(file.removeprefix(match))]
+    candidates = [file for file in candidates if not file.startswith(f"{project.lake_address}/")]
+    if logs := [file for file in candidates if storage.exists(re.sub(r"(/[^/=]+=[^/]*)*/[^/]+$", "/_delta_log", file))]:
+        raise SkillshiftError(
+            f"{logs[0]} is part of a Delta table, and may hold deleted rows. Name the table's folder."
+        )
+    data = [file for file in candidates if is_data_file(file) and not _NOTES.search(file)]
+    if passed := [file for file in candidates if not is_data_file(file) and not _NOTES.search(file)]:
+        log.warning(f"Not read, as their names do not end like data files: {listed(passed)}")
+    return [described(file, _name(file, path, project)) for file in data]
+
+
+def _hidden(path: str) -> bool:
+    return any(part.startswith((".", "_", "~$")) for part in path.split("/"))
+
+
+def _glob(pattern: str, folder: str) -> list[str]:
+    if not storage.is_remote(pattern):
+        local = os.path.expanduser(pattern.removeprefix("file://"))
+        return [storage.absolute(match, folder) for match in glob.glob(local, root_dir=folder, recursive=True)]
+    pattern = storage.absolute(pattern)
+    root = re.split(r"[*?\[]", pattern)[0].rpartition("/")[0]
+    return [
+        file
+        for file in storage.files_under(root)
+        if fnmatch.fnmatchcase(file, pattern.replace("**/", "*"))
+        and ("**" in pattern or file.count("/") == pattern.count("/"))
+    ]
+
+
+def _name(address: str, path: str, project: Project) -> str:
+    inside = address.startswith(f"{project.folder}/")
+    if storage.is_remote(address) or (os.path.isabs(os.path.expanduser(path)) and not inside):
+        return address
+    return Path(os.path.relpath(address, project.folder)).as_posix()

@@ -1,0 +1,95 @@
+"""JSON lines, or one JSON array of records."""
+
+import contextlib
+import io
+import json
+from collections.abc import Iterator
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from skillshift.errors import SkillshiftError
+from skillshift.inputs.formats.nesting import Path, Shape, dotted_names, follow, widened
+from skillshift.inputs.formats.raw import Document, RawBatch, Request
+
+_CHUNK = 1 << 24
+_SAMPLE = 1000
+"""Records from which the fields are learned."""
+
+
+def read(document: Document, request: Request) -> Iterator[RawBatch]:
+    with document.text(request.encoding) as stream, duckdb.connect(config={"threads": 1}) as database:
+        seen: dict[str, Path] = {}
+        row = 1
+        for lines in _chunks(stream, document.name):
+            seen = seen or _paths(lines, request, document.name)
+            # Writers leave null fields out, so one that the sample lacks may still turn up.
+            paths = {name: seen.get(name) or list(name.split(".")) for name in request.wanted}
+            text = pc.utf8_trim_whitespace(pa.array(lines, pa.string()))
+            rows = row + np.arange(len(lines))
+            row += len(lines)
+            records = _extract(database, text, paths, request)
+            good = records["valid"].to_numpy()
+            broken = ~good & (pc.binary_length(text).to_numpy() > 0)
+            records = records.filter(good)
+            columns = {name: records[f"c{index}"].combine_chunks() for index, name in enumerate(paths)}
+            columns = {name: each for name, each in columns.items() if name in seen or each.null_count < len(each)}
+            yield RawBatch(columns, rows[good], [(int(number), "not a JSON object") for number in rows[broken]])
+        if not seen:
+            raise SkillshiftError(f"{document.name} is empty.")
+
+
+def _chunks(stream: io.TextIOWrapper, name: str) -> Iterator[list[str]]:
+    lines = stream.readlines(_CHUNK)
+    if next((line for line in lines if line.strip()), "").lstrip().startswith("["):
+        try:
+            records = json.loads("".join(lines) + stream.read())
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise SkillshiftError(f"{name} is not valid JSON: {error}") from error
+        lines = list(map(json.dumps, records))
+    while lines:
+        yield lines
+        lines = stream.readlines(_CHUNK)
+
+
+def _paths(lines: list[str], request: Request, file: str) -> dict[str, Path]:
+    shape: Shape = {}
+    for line in lines[:: len(lines) // _SAMPLE + 1]:
+        with contextlib.suppress(json.JSONDecodeError, RecursionError):
+            if isinstance(record := json.loads(line), dict):
+                shape = widened(shape, record)
+    if not shape:
+        raise SkillshiftError(f"{file} has neither a JSON object on each line nor one array of objects.")
+    ways = {name: follow(shape, name, file, named_items=name in request.lists) for name in request.wanted}
+    paths = {name: path for name, path in ways.items() if path}
+    request.require(paths, dotted_names(shape), file)
+    return paths
+
+
+def _extract(
+    database: duckdb.DuckDBPyConnection, lines: pa.Array, paths: dict[str, Path], request: Request
+) -> pa.Table:
+    """Each line is parsed once for all plain values, and once more for each list of records."""
+    plain: list[str] = []
+    columns = []
+    for index, (name, path) in enumerate(paths.items()):
+        whole = name in request.lists
+        if whole and path[-1] is None and path.count(None) == 1:
+            path = path[:-1]  # A list of plain values travels as JSON text, as it would in a CSV cell.
+        steps = "".join(
+            ("[*]" if whole else "[0]") if key is None else f".{json.dumps(key, ensure_ascii=False)}" for key in path
+        )
+        literal = "'$" + steps.replace("'", "''") + "'"
+        if whole and None in path:
+            columns.append(f"json_extract_string(line, {literal}) AS c{index}")
+        else:
+            plain.append(literal)
+            columns.append(f"found[{len(plain)}] AS c{index}")
+    database.register("lines", pa.table({"text": lines}))
+    return database.sql(f"""
+        WITH checked AS (SELECT CASE WHEN starts_with(text, '{{') AND json_valid(text) THEN text END AS line FROM lines),
+        parsed AS (SELECT line, json_extract_string(line, [{", ".join(plain)}]::VARCHAR[]) AS found FROM checked)
+        SELECT line IS NOT NULL AS valid, {", ".join(columns)} FROM parsed
+    """).to_arrow_table()

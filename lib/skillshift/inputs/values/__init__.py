@@ -1,0 +1,1 @@
+"""Turning cells into dates, numbers, codes and lists of names."""

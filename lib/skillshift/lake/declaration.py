@@ -1,0 +1,52 @@
+"""How a table is declared. Its Arrow and Delta schemas, output checks and documentation all come from this."""
+
+from dataclasses import dataclass, replace
+
+import pyarrow as pa
+
+TYPES = {
+    "boolean": pa.bool_(),
+    "int": pa.int32(),
+    "bigint": pa.int64(),
+    "double": pa.float64(),
+    "string": pa.string(),
+    "date": pa.date32(),
+    "timestamp": pa.timestamp("us", "UTC"),
+    "array<int>": pa.list_(pa.field("element", pa.int32())),
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: str
+    description: str
+    nullable: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    description: str
+    columns: tuple[Column, ...]
+    key: tuple[str, ...] = ()
+    by_year: bool = False
+    """Partitioned by its `year` column, so that one year can be replaced alone."""
+
+    @property
+    def schema(self) -> pa.Schema:
+        return pa.schema(
+            pa.field(column.name, TYPES[column.type], column.nullable, {"comment": column.description})
+            for column in self.columns
+        )
+
+    @property
+    def stored(self) -> tuple[Column, ...]:
+        """The columns inside a data file; the partition's value is in the log."""
+        return tuple(column for column in self.columns if not (self.by_year and column.name == "year"))
+
+    def extended(self, *columns: Column) -> "Table":
+        return replace(self, columns=self.columns + columns)
+
+
+YEAR = Column("year", "int", "Calendar year.")

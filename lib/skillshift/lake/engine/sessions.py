@@ -1,0 +1,125 @@
+"""Getting a Spark session: the caller's, spark-submit's, a remote one, a private local one, or Sail's."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skillshift.errors import SkillshiftError
+from skillshift.lake.engine import jars, machine
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+_DELTA = {
+    "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+}
+
+
+def active_session() -> "SparkSession | None":
+    """The session that a notebook or an earlier run has left running. Sail's is never taken for it."""
+    if "pyspark.sql" not in sys.modules:
+        return None
+    from pyspark.sql import SparkSession
+
+    return SparkSession.getActiveSession() or SparkSession._instantiatedSession
+
+
+def spark_session(settings: Mapping[str, str], *, delta: bool) -> "SparkSession":
+    """Apache Spark. With `delta`, a local session fetches delta-spark if it has never done so."""
+    from pyspark.sql import SparkSession
+
+    if "PYSPARK_GATEWAY_PORT" in os.environ:  # spark-submit has chosen the master and the JARs.
+        return SparkSession.builder.appName("skillshift").config(map=dict(settings)).getOrCreate()
+    return _local_session(settings, jars.fetch_jars() if delta else jars.cached_jars())
+
+
+def _local_session(settings: Mapping[str, str], delta_jars: list[Path]) -> "SparkSession":
+    from pyspark import SparkConf, SparkContext
+    from pyspark.errors import PySparkRuntimeError
+    from pyspark.java_gateway import launch_gateway
+    from pyspark.sql import SparkSession
+
+    _check_java()
+    slots = machine.task_slots()
+    logging = Path(__file__).with_name("log4j2.properties").as_uri()
+    conf = {
+        "spark.app.name": "skillshift",
+        "spark.master": f"local[{slots}]",
+        # The arrays live in the Python workers, so the JVM needs little, and little compiling.
+        "spark.driver.memory": f"{min(max(machine.memory() // 8 >> 20, 1024), 8192)}m",
+        "spark.driver.extraJavaOptions": f"-XX:TieredStopAtLevel=1 -Xms64m -Dlog4j2.configurationFile={logging}",
+        "spark.sql.shuffle.partitions": str(slots),
+        "spark.sql.session.timeZone": "UTC",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.authenticate": "true",
+    }
+    if delta_jars:
+        conf |= _DELTA | {
+            "spark.driver.extraClassPath": os.pathsep.join(map(str, delta_jars)),
+            "spark.databricks.delta.snapshotPartitions": "1",
+        }
+    os.environ["PYSPARK_PYTHON"] = sys.executable
+    os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+    # Only what the JVM needs at launch goes on its command line, where other accounts could read a secret.
+    conf |= settings
+    at_launch = SparkConf(loadDefaults=False).setAll([kv for kv in conf.items() if kv[0].startswith("spark.driver.")])
+    with tempfile.TemporaryFile() as noise:
+        try:
+            gateway = SparkContext._gateway or launch_gateway(at_launch, {"stderr": noise, "stdout": noise})
+        except PySparkRuntimeError as error:
+            noise.seek(0)
+            raise SkillshiftError(f"Spark did not start: {noise.read(600).decode(errors='replace')}") from error
+    SparkContext._ensure_initialized(gateway=gateway)
+    return SparkSession.builder.config(map=dict(conf)).getOrCreate()
+
+
+def _check_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    java = shutil.which("java", path=home and os.path.join(home, "bin"))
+    answer = subprocess.run([java, "-version"], capture_output=True, text=True).stderr if java else ""
+    found = re.search(r'version "(\d+)', answer)
+    if not found or int(found[1]) < 17:
+        problem = "this Java is older" if found else f"JAVA_HOME ({home}) has none" if home else "none is on the PATH"
+        raise SkillshiftError(
+            f"Spark needs Java 17 or later, and {problem}. Install one (adoptium.net, or your package manager's "
+            'openjdk-17), or install skillshift[sail] and set engine = "sail".'
+        )
+
+
+@cache
+def remote_session(address: str) -> "SparkSession":
+    """A Spark Connect session that leaves the process's default session alone."""
+    try:
+        from pyspark.sql.connect.session import SparkSession as ConnectSession
+    except ImportError as error:
+        raise SkillshiftError("Spark Connect needs the extra `connect`: install skillshift[connect].") from error
+    session = ConnectSession(address)
+    return session  # type: ignore[return-value]
+
+
+@cache
+def sail_session() -> "SparkSession":
+    os.environ.setdefault("RUST_LOG", "off")
+    os.environ.setdefault("SAIL_RUNTIME__MEMORY_POOL__TYPE", "fair")
+    os.environ.setdefault("SAIL_RUNTIME__MEMORY_POOL__FAIR__MAX_SIZE", str(machine.memory() // 4))
+    try:
+        from pysail.spark import SparkConnectServer
+    except ImportError as error:
+        raise SkillshiftError('engine = "sail" needs the extra `sail`: install skillshift[sail].') from error
+    server = SparkConnectServer("127.0.0.1")
+    server.start()
+    assert server.listening_address
+    session = remote_session(f"sc://127.0.0.1:{server.listening_address[1]}")
+    session.sail_server = server  # type: ignore[attr-defined]  # The server stops when it is collected.
+    return session

@@ -1,0 +1,171 @@
+"""Running a function over many items as the tasks of one Spark job.
+
+A task reads and writes its own Arrow and Parquet files, and only its small result passes through Spark.
+"""
+
+import math
+import pickle
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+import pyarrow as pa
+
+from skillshift.errors import SkillshiftError
+from skillshift.lake.engine import machine, sessions
+from skillshift.lake.scratch import Scratch
+from skillshift.messages import log
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_PROGRESS_SECONDS = 5
+# Sail starts every partition at once, each in a thread of this process.
+_SLOTS = threading.BoundedSemaphore(machine.task_slots())
+
+
+def in_background(function: Callable[[], Result]) -> Future[Result]:
+    """Call a function in a thread that does not keep the process alive."""
+    future: Future[Result] = Future()
+
+    def call() -> None:
+        try:
+            future.set_result(function())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=call, daemon=True).start()
+    return future
+
+
+class Engine:
+    """A session that starts when it is first needed."""
+
+    def __init__(self, name: str, remote: str | None, settings: Mapping[str, str], *, delta: bool) -> None:
+        self._name, self._remote, self._settings, self._delta = name, remote, settings, delta
+        self._session: Future[SparkSession] | None = None
+
+    def start(self) -> "Future[SparkSession]":
+        """Begin to start the session, while the caller gets on with something else."""
+        if self._session is None:
+            active = sessions.active_session()
+            self._session = in_background(lambda: self._connect(active))
+        return self._session
+
+    def _connect(self, active: "SparkSession | None") -> "SparkSession":
+        if self._name == "sail":
+            return sessions.sail_session()
+        if self._remote:
+            return sessions.remote_session(self._remote)
+        return active or sessions.spark_session(self._settings, delta=self._delta)
+
+    def settle(self) -> None:
+        """Wait for a session that is still starting: one that is cut off halfway fills the terminal with errors."""
+        if self._session is not None:
+            wait([self._session])
+
+    @property
+    def session(self) -> "SparkSession":
+        return self.start().result()
+
+
+@dataclass(frozen=True)
+class _Job(Generic[Item, Result]):
+    function: Callable[[Item], Result]
+    items: Sequence[Item]
+    scratch: Scratch
+    name: str
+
+    def __call__(self, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for batch in batches:
+            for index in batch["id"].to_pylist():
+                with _SLOTS:
+                    outcome = self._attempt(index)
+                yield pa.record_batch({"id": [index], "outcome": [pickle.dumps(outcome)]})
+
+    def _attempt(self, index: int) -> Result | SkillshiftError | None:
+        if not self.scratch.has(f"{self.name}/open"):
+            if self.scratch.has(f"{self.name}/failed"):
+                return None
+            return SkillshiftError(
+                "A Spark task cannot see the lake. On a cluster, the lake and the inputs must be at addresses that "
+                "the driver and every executor share."
+            )
+        try:
+            result = self.function(self.items[index])
+        except SkillshiftError as error:  # Trying again would not help, so the other tasks need not start.
+            self.scratch.touch(f"{self.name}/failed")
+            self.scratch.clear(f"{self.name}/open")
+            return error
+        self.scratch.touch(f"{self.name}/done/{index}")
+        return result
+
+
+class Tasks:
+    def __init__(self, engine: Engine, scratch: Scratch, stage: str) -> None:
+        self.engine, self._scratch, self._stage = engine, scratch, stage
+        self._jobs = 0
+        self._last_report = time.monotonic()
+
+    def map(
+        self, doing: str, function: Callable[[Item], Result], items: Sequence[Item], *, small: bool = False
+    ) -> list[Result]:
+        """`function` of each item, in order. Work that is `small` is done on the spot, without Spark."""
+        if small or not items:
+            results = []
+            for item in items:
+                results.append(function(item))
+                self._report(doing, len(results), len(items))
+            return results
+        self._jobs += 1
+        job = _Job(function, items, self._scratch, f"job{self._jobs}")
+        self._scratch.touch(f"{job.name}/open")
+        indices = self.engine.session.range(0, len(items), 1, len(items))
+        running = in_background(indices.mapInArrow(job.__call__, "id long, outcome binary").collect)
+        try:
+            while not wait([running], _PROGRESS_SECONDS / 5).done:
+                self._report(doing, self._scratch.count(f"{job.name}/done"), len(items))
+            rows = running.result()
+        except Exception as error:
+            raise SkillshiftError(f"Spark failed while {doing}: {last_cause(error)}") from error
+        finally:
+            self._scratch.clear(f"{job.name}/open")
+        outcomes = [pickle.loads(outcome) for _, outcome in sorted(rows, key=lambda row: row[0])]
+        for outcome in outcomes:
+            if isinstance(outcome, SkillshiftError):
+                raise outcome
+        return outcomes
+
+    def _report(self, doing: str, done: int, total: int) -> None:
+        if time.monotonic() - self._last_report >= _PROGRESS_SECONDS:
+            self._last_report = time.monotonic()
+            log.info(f"{self._stage}: {doing}, {done:,} of {total:,} tasks done")
+
+
+def batched(items: Iterable[Item], weight: Callable[[Item], float], limit: float) -> list[list[Item]]:
+    """Items in order, in as few batches of about equal weight as keep near `limit`. One item may pass it alone."""
+    weighed = [(item, weight(item)) for item in items]
+    total = sum(each for _, each in weighed)
+    share = total / max(1, math.ceil(total / limit)) or 1
+    batches: dict[int, list[Item]] = {}
+    before = 0.0
+    for item, each in weighed:
+        batches.setdefault(int(min(before + each / 2, total - share / 2) // share), []).append(item)
+        before += each
+    return list(batches.values())
+
+
+def last_cause(error: Exception) -> str:
+    """The line of a Spark error that says what went wrong, without the Python and Java stacks around it."""
+    text = str(error).partition("JVM stacktrace:")[0]
+    lines = [line for line in text.splitlines() if line.strip() and not line.startswith(("\t", "  "))]
+    if not lines:
+        return type(error).__name__
+    named = [line for line in lines if "Error: " in line or "Exception: " in line]
+    return (named[-1] if named else lines[0])[:500]

@@ -1,0 +1,1 @@
+"""Mathematics that several stages share: pure functions on arrays."""

@@ -1,0 +1,107 @@
+"""The stages, their order, and running those that are out of date."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from skillshift.errors import SkillshiftError
+from skillshift.inputs.files import is_delta_table
+from skillshift.lake import lock
+from skillshift.lake.engine.tasks import Engine
+from skillshift.lake.history import Run
+from skillshift.lake.snapshot import Snapshot
+from skillshift.lake.storage import absolute
+from skillshift.lake.transaction import Plan, Transaction, check_folder, recover
+from skillshift.messages import log
+from skillshift.names import suggestion
+from skillshift.options import Options
+from skillshift.project import Project, load_project
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+STAGES = ("ingest", "space")
+"""Each is a package whose module `stage` has a function `plan`, which gives None when the inputs are not there."""
+
+
+def run(
+    project: str | os.PathLike[str],
+    stages: str | Sequence[str] = (),
+    *,
+    force: bool = False,
+    prune: bool = False,
+    unlock: bool = False,
+    lake: str | os.PathLike[str] | None = None,
+    engine: str | None = None,
+) -> "pd.DataFrame":
+    """Run the stages of a project file that are out of date, or those of them that are named.
+
+    `force` redoes stages that are up to date, `prune` drops the ads of files that are gone, and `unlock` takes the lake
+    over from a run that died on another machine. `lake` and `engine` override the project file.
+    Returns a row for each stage that ran.
+    """
+    settings = load_project(project, lake=lake and absolute(lake), engine=engine)
+    runs = run_project(settings, [stages] if isinstance(stages, str) else stages, Options(force, prune), unlock=unlock)
+    import pandas as pd
+
+    columns = ["run_id", "stage", "seconds", "message"]
+    return pd.DataFrame([[getattr(each, column) for column in columns] for each in runs], columns=columns)
+
+
+def run_project(project: Project, named: Sequence[str], options: Options, *, unlock: bool = False) -> list[Run]:
+    for name in named:
+        if name not in STAGES:
+            hint = suggestion(name, STAGES) or f" The stages are {', '.join(STAGES)}."
+            raise SkillshiftError(f"There is no stage {name!r}.{hint}")
+    wanted = [name for name in STAGES if name in named or not named]
+    lake, engine = project.lake_address, _engine(project)
+    check_folder(lake)
+    runs: list[Run] = []
+    with ExitStack() as cleanup:
+        cleanup.callback(engine.settle)
+        holding = possible = False
+
+        def take_lake() -> Snapshot:
+            cleanup.enter_context(lock.locked(lake, take_over=unlock))
+            recover(snapshot := Snapshot(lake))
+            return snapshot
+
+        if not lock.is_free(lake):  # Either a run is going, and this one is refused, or one crashed.
+            holding = bool(take_lake())
+        for name in wanted:
+            snapshot = Snapshot(lake)
+            plan = _plan(name, project, snapshot, engine, options)
+            if plan and not plan.up_to_date and not holding:
+                holding = True
+                if (now := take_lake()).runs != snapshot.runs:
+                    snapshot, plan = now, _plan(name, project, now, engine, options)
+            if plan is None:
+                if named:
+                    raise SkillshiftError(
+                        f"`{name}` has nothing to work on: its inputs are not in the project or lake."
+                    )
+                continue
+            possible = True
+            if plan.up_to_date:
+                log.info(f"{name}: up to date")
+                continue
+            if plan.needs_engine or (name == "ingest" and project.ads and "space" in wanted):
+                engine.start()
+            runs.append(Transaction(name, plan, snapshot, engine).execute(synthetic=project.synthetic))
+            log.info(f"{name}: {runs[-1].message} [{runs[-1].seconds:.1f} s]")
+    if not possible:
+        raise SkillshiftError("The project names no input. Add a section such as [ads], with a `path`.")
+    return runs
+
+
+def _plan(name: str, project: Project, snapshot: Snapshot, engine: Engine, options: Options) -> Plan | None:
+    plan: Plan | None = import_module(f"skillshift.{name}.stage").plan(project, snapshot, engine, options)
+    return plan
+
+
+def _engine(project: Project) -> Engine:
+    ads = project.ads
+    delta = ads is not None and (bool(ads.table) or any(is_delta_table(path, project) for path in ads.path))
+    return Engine(project.engine, project.remote, project.spark_settings, delta=delta)

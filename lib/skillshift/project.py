@@ -1,0 +1,58 @@
+"""The project file, typed and validated."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+from pydantic import PrivateAttr, ValidationError
+
+from skillshift.errors import SkillshiftError
+from skillshift.lake import storage
+from skillshift.settings.ads import Ads
+from skillshift.settings.section import Section
+from skillshift.settings.space import Space
+
+
+class Project(Section):
+    lake: str = "lake"
+    engine: Literal["spark", "sail"] = "spark"
+    remote: str | None = None
+    spark: dict[str, str | bool | int | float] = {}
+    synthetic: bool = False
+    ads: Ads | None = None
+    space: Space = Space()
+
+    _folder: str = PrivateAttr(".")
+
+    @property
+    def folder(self) -> str:
+        """Where relative paths start."""
+        return self._folder
+
+    @property
+    def lake_address(self) -> str:
+        return storage.absolute(self.lake, self.folder)
+
+    @property
+    def spark_settings(self) -> dict[str, str]:
+        return {key: str(value).lower() if isinstance(value, bool) else str(value) for key, value in self.spark.items()}
+
+
+def load_project(path: str | os.PathLike[str], **overrides: object) -> Project:
+    """Read a project file. Overrides that are not None replace its top-level settings."""
+    try:
+        given = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+        project = Project.model_validate(given | {key: value for key, value in overrides.items() if value is not None})
+    except OSError as error:
+        raise SkillshiftError(f"Cannot read the project file {os.fspath(path)}: {error.strerror}.") from error
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise SkillshiftError(f"{os.fspath(path)} is not TOML in UTF-8: {error}") from error
+    except ValidationError as error:
+        faults = (
+            f"{'.'.join(map(str, fault['loc'])) or 'top level'}: {fault['msg'].removeprefix('Value error, ')}"
+            for fault in error.errors()
+        )
+        raise SkillshiftError(f"In {os.fspath(path)}, " + "\n".join(faults)) from error
+    project._folder = storage.absolute(Path(path).parent)
+    return project

@@ -1,0 +1,16 @@
+"""The `[ads]` section."""
+
+from typing import Literal
+
+from pydantic import PositiveInt
+
+from skillshift.settings.section import Input, Texts
+
+
+class Ads(Input):
+    skills_path: Texts = []
+    skill_separator: str | None = None
+    one_row_per_skill: bool | None = None
+    ads_span_files: bool | None = None
+    pay_period: Literal["hour", "day", "week", "fortnight", "month", "year"] = "year"
+    max_skills: PositiveInt = 2000

@@ -1,0 +1,1 @@
+"""The Skills Space of Dawson, Williams and Rizoiu (2021), one calendar year at a time."""
