@@ -31,4 +31,5 @@ def suggestion(name: str, choices: Iterable[str]) -> str:
         return fuzz.ratio(typed, choice) if len(choice) < 4 else fuzz.WRatio(typed, choice)
 
     close = process.extract(name, list(choices), scorer=score, processor=name_key, score_cutoff=70, limit=5)
+    close = [match for match in close if match[1] >= close[0][1] - 8]
     return f" Did you mean {' or '.join(repr(choice) for choice, _, _ in close)}?" if close else ""

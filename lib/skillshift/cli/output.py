@@ -65,23 +65,39 @@ def _csv(table: "pa.Table") -> None:
     writer.writerows(map(cell, row) for row in _rows(table))
 
 
-def _table(table: "pa.Table") -> None:
-    import pyarrow as pa
+def _float_format(numbers: list[float]) -> str:
+    """One format for a column: four digits of its largest number and three of its smallest, and no idle zeros."""
+    sizes = [abs(number) for number in numbers if number and math.isfinite(number)] or [1]
+    decimals = max(2, 3 - math.floor(math.log10(max(sizes))), 2 - math.floor(math.log10(min(sizes))))
+    if decimals > 8 or max(sizes) >= 1e15:
+        return ".4g"
+    return f".{next(d for d in range(decimals + 1) if all(round(size, d) == round(size, decimals) for size in sizes))}f"
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
+
+
+def _column(name: str, values: list[object]) -> list[str]:
+    """A column's lines, all equally wide."""
+    form = _float_format([value for value in values if isinstance(value, float)])
 
     def cell(value: object) -> str:
         if isinstance(value, float):
-            return f"{value:.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+            return format(value, form)
         text = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
         return printable(text).replace("\n", "\\n")
 
-    def width(text: str) -> int:
-        return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    cells = [cell(value) for value in (name, *values)]
+    width = max(map(_width, cells))
+    cells.insert(1, "-" * width)
+    right = any(isinstance(value, int | float | decimal.Decimal) and not isinstance(value, bool) for value in values)
+    return [" " * (width - _width(text)) + text if right else text + " " * (width - _width(text)) for text in cells]
 
-    lines = [[cell(name) for name in table.column_names], *([cell(value) for value in row] for row in _rows(table))]
-    widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * min(each, 80) for each in widths])
-    numeric = [pa.types.is_integer(t) or pa.types.is_floating(t) or pa.types.is_decimal(t) for t in table.schema.types]
-    for line in lines:
-        gaps = [" " * (each - width(text)) for text, each in zip(line, widths, strict=True)]
-        cells = (gap + text if right else text + gap for text, gap, right in zip(line, gaps, numeric, strict=True))
-        print("  ".join(cells).rstrip())
+
+def _table(table: "pa.Table") -> None:
+    columns = (
+        _column(name, values.to_pylist()) for name, values in zip(table.column_names, table.columns, strict=True)
+    )
+    for line in zip(*columns, strict=True):
+        print("  ".join(line).rstrip())

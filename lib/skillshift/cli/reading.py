@@ -29,10 +29,12 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
     similar = reader(add, "similar", "what is nearest to a skill, a group or a list of skills")
     similar.add_argument("names", nargs="+", metavar="NAME", help="a skill, a group's code or title, or several skills")
     similar.add_argument("--dimension", help="what NAME is: skill, occupation, industry, ... (default: whichever fits)")
-    similar.add_argument("--to", metavar="DIMENSION", help="what to rank against skills: skill, occupation, ...")
+    similar.add_argument("--to", metavar="DIMENSION", help="what to list: skill, occupation, industry, ...")
     similar.add_argument("--year", type=int, help="default: the latest in which NAME occurs")
     similar.add_argument("--top", type=int, default=10, metavar="N", help="rows to show (default: 10)")
-    similar.add_argument("--thin", action="store_true", help="also list groups with too few ads to rely on")
+    similar.add_argument(
+        "--min-ads", type=int, metavar="N", help="list only what has N ads (default: all but thin groups)"
+    )
     similar.set_defaults(command=_similar)
 
 
@@ -44,14 +46,13 @@ def _sql(given: Namespace) -> None:
 
 
 def _tables(given: Namespace) -> None:
-    from skillshift.advice.queries import describe
-    from skillshift.lake.snapshot import open_lake
+    from skillshift.advice.queries import tables
 
-    show(describe(open_lake(given.lake, given.run), given.table), given.format)
+    show(tables(given.table, lake=given.lake, run=given.run), given.format)
 
 
 def _similar(given: Namespace) -> None:
     from skillshift.advice.similar import similar
 
-    options = {name: getattr(given, name) for name in ("lake", "run", "dimension", "to", "year", "top", "thin")}
+    options = {name: getattr(given, name) for name in ("lake", "run", "dimension", "to", "year", "top", "min_ads")}
     show(similar(given.names, **options), given.format)

@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -13,12 +14,14 @@ import pyarrow.compute as pc
 from skillshift.inputs.quality import Outcome, between, check_files
 from skillshift.inputs.reading import Reading
 from skillshift.inputs.records import Tally
+from skillshift.inputs.values.conventions import settle
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables.inputs import INPUT_FILES
 from skillshift.lake.transaction import Transaction
 from skillshift.settings.section import Check
 
 COUNTS = ("read", "kept", "filtered", "duplicates", "rejected")
+_CONVENTIONS = ("date_order", "decimal")
 
 
 @dataclass(frozen=True)
@@ -47,12 +50,26 @@ def account_for(file: str, checksum: str, stamp: str, tallies: Sequence[Tally], 
         "filled": dict(sum((tally.filled for tally in tallies), Counter[str]())),
         "unreadable": dict(sum((tally.unreadable for tally in tallies), Counter[str]())),
         "examples": {name: text for tally in reversed(tallies) for name, text in tally.examples.items()},
-        "conventions": {name: sorted(proved(tallies, name)) for name in ("date_order", "decimal")},
+        "conventions": {name: sorted(_proved(tallies, name)) for name in _CONVENTIONS},
     }
     return Account(file, checksum, stamp, read, read - filtered - rejected, filtered, 0, rejected, details)
 
 
-def proved(tallies: Iterable[Tally], setting: str) -> set[str]:
+def second_readings(
+    section: str, tallies: Mapping[str, Sequence[Tally]], earlier: Iterable[Account] = ()
+) -> dict[str, dict[str, str]]:
+    """The files that were read under a wrong assumption, each with the conventions to read it by instead."""
+    choices: dict[str, dict[str, str]] = {}
+    known = [account.details["conventions"] for account in earlier]
+    for setting in _CONVENTIONS:
+        elsewhere = _proved(chain(*tallies.values()), setting).union(*(each[setting] for each in known))
+        for file, parts in tallies.items():
+            if choice := settle([tally.conventions[setting] for tally in parts], elsewhere, file, section):
+                choices.setdefault(file, {})[setting] = choice
+    return choices
+
+
+def _proved(tallies: Iterable[Tally], setting: str) -> set[str]:
     return {choice for tally in tallies for choice in tally.conventions[setting].seen}
 
 

@@ -16,6 +16,7 @@ from skillshift.errors import SkillshiftError
 from skillshift.inputs.formats import is_data_file
 from skillshift.lake import storage
 from skillshift.lake.cache import cache_folder, download, public
+from skillshift.lake.tables import ALL
 from skillshift.messages import listed, log
 from skillshift.project import Project
 
@@ -79,11 +80,11 @@ def _listed(path: str, project: Project) -> list[InputFile]:
         if storage.info(match).type != pafs.FileType.Directory:
             candidates += [match] if not _hidden(match.rpartition("/")[2]) else []
         elif storage.exists(f"{match}/_delta_log"):
-            if not f"{match}/".startswith(f"{project.lake_address}/"):
+            if not _in_lake(match, project):
                 raise SkillshiftError(f"{match} is a Delta table: name it as a `path` of its own, without wildcards.")
         else:
             candidates += [file for file in storage.files_under(match) if not _hidden(file.removeprefix(match))]
-    candidates = [file for file in candidates if not file.startswith(f"{project.lake_address}/")]
+    candidates = [file for file in candidates if not _in_lake(file, project)]
     if logs := [file for file in candidates if storage.exists(re.sub(r"(/[^/=]+=[^/]*)*/[^/]+$", "/_delta_log", file))]:
         raise SkillshiftError(
             f"{logs[0]} is part of a Delta table, and may hold deleted rows. Name the table's folder."
@@ -92,6 +93,10 @@ def _listed(path: str, project: Project) -> list[InputFile]:
     if passed := [file for file in candidates if not is_data_file(file) and not _NOTES.search(file)]:
         log.warning(f"Not read, as their names do not end like data files: {listed(passed)}")
     return [described(file, _name(file, path, project)) for file in data]
+
+
+def _in_lake(address: str, project: Project) -> bool:
+    return any(f"{address}/".startswith(f"{project.lake_address}/{name}/") for name in (*ALL, "_lock", "_scratch"))
 
 
 def _hidden(path: str) -> bool:

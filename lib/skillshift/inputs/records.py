@@ -100,6 +100,8 @@ class Normaliser:
     def _filtered(self, columns: Mapping[str, Parsed], size: int) -> NDArray[np.bool_]:
         """A row whose date or code is unreadable is not known to fail a filter on it, so it goes on to be rejected."""
         filtered = np.zeros(size, bool)
+        if not size:
+            return filtered
         for name, condition in self._reading.settings.keep.items():
             faults, vital = columns[name].faults, self._reading.sources[name].field.vital
             doubtful = _mask(faults) if faults is not None and vital else False

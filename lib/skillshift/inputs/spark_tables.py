@@ -24,7 +24,7 @@ class SparkTable:
         """Changes whenever the rows may have. A table that keeps no versions gets a new one every time."""
         if self.address:
             try:
-                table = DeltaTable(self.address, without_files=True)
+                table = DeltaTable(self.address)
             except DeltaError as error:
                 raise SkillshiftError(f"Cannot read the Delta table {self.name}: {error}") from error
             return f"version {table.version()} of {table.metadata().id}"
@@ -60,4 +60,4 @@ class SparkTable:
 
 
 def _for_spark(address: str) -> str:
-    return address.replace("s3://", "s3a://", 1) if storage.is_remote(address) else f"file:{address}"
+    return address.replace("s3://", "s3a://", 1) if storage.is_remote(address) else address

@@ -82,9 +82,17 @@ class Snapshot:
         return stages
 
 
+@lru_cache(2)
+def _opened(root: str, run: int | None, last_commits: object) -> Snapshot:
+    """The same object until another run is recorded, so that what is loaded from it can be kept."""
+    return Snapshot(root, run)
+
+
 def open_lake(lake: Address, run: int | None = None) -> Snapshot:
     """Open a lake to answer a question, and say what the reader should know about it."""
-    snapshot = Snapshot(lake, run)
+    root = storage.absolute(lake)
+    commits = storage.files_under(f"{root}/{RUNS.name}/_delta_log")
+    snapshot = _opened(root, run, tuple((file, storage.info(file).mtime_ns) for file in commits[-3:]))
     if not snapshot.runs:
         raise SkillshiftError(
             f"There is no lake at {os.fspath(lake)}. Name one with --lake, or make one with "

@@ -19,9 +19,9 @@ from skillshift.names import suggestion
 def connection() -> Iterator[duckdb.DuckDBPyConnection]:
     """DuckDB as the product always wants it: offline, quiet, in UTC, and spilling to a private folder."""
     with tempfile.TemporaryDirectory(prefix="skillshift-") as spill:
-        settings = {"autoinstall_known_extensions": False, "python_enable_replacements": False, "temp_directory": spill}
-        with duckdb.connect(config=dict(settings)) as database:
-            database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+        with duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": spill}) as database:
+            database.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
+            database.execute("SET TimeZone = 'UTC'")
             yield database
 
 
@@ -47,9 +47,9 @@ def query(snapshot: Snapshot, text: str, parameters: object = None) -> pa.Table:
         for name in [name for name in names if name in words] or names:
             _attach(database, snapshot, name)
         try:
-            result = database.execute(text, parameters)
+            result = database.sql(text, params=parameters)
             if result is None:
-                raise SkillshiftError("The query is empty.")
+                raise SkillshiftError("That is not a query: it gives no rows. To save a result, use --format csv.")
             return result.to_arrow_table()
         except duckdb.Error as error:
             unknown = re.search(r"Table with name \"?([^\s\"]+)\"? does not exist", str(error))

@@ -55,8 +55,12 @@ class Transaction:
         self._added: dict[str, list[DataFile]] = defaultdict(list)
         self._removed: dict[str, set[DataFile]] = defaultdict(set)
 
+    def declared(self, table: Table) -> Table:
+        """The table as this stage writes it, with any columns of the project's own."""
+        return self._tables[table.name]
+
     def writer(self, table: Table) -> Writer:
-        return Writer(self._tables[table.name], self.before.folder(table.name), self._tag)
+        return Writer(self.declared(table), self.before.folder(table.name), self._tag)
 
     def add(self, files: Iterable[DataFile]) -> None:
         for file in files:

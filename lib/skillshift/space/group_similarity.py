@@ -8,6 +8,7 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from skillshift.compiled import compiled
+from skillshift.measures.ranking import ranks_in_rows
 
 
 def block_product(shares: sp.csr_array, upper: sp.csr_array, low: int) -> NDArray[np.float64]:
@@ -20,27 +21,16 @@ def block_product(shares: sp.csr_array, upper: sp.csr_array, low: int) -> NDArra
 def group_similarity(
     shares: sp.csr_array, products: NDArray[np.float64], used_effectively: NDArray[np.bool_]
 ) -> NDArray[np.float64]:
-    """`products` is the sum of all blocks' terms. A skill's similarity to itself is 1 only if it is used effectively."""
+    """`products` sums all blocks' terms. A skill's similarity to itself is 1 only if it is used effectively."""
     diagonal = sp.diags_array(used_effectively / 2, format="csr")
     half = products + block_product(shares, diagonal, 0)
     return np.asarray(half + half.T)
 
 
 def ranks(similarity: NDArray[np.float64]) -> NDArray[np.int32]:
-    """Each target's place in its row, from 1, leaving the diagonal out (it gets 0). Equal values share the best place.
-
-    Values are compared to seven digits, so that the order in which sums were taken cannot break a tie.
-    """
-    distance = -similarity.astype(np.float32)
-    np.fill_diagonal(distance, np.inf)
-    order = np.argsort(distance, axis=1)
-    ordered = np.take_along_axis(distance, order, axis=1)
-    places = np.tile(np.arange(1, len(distance) + 1, dtype=np.int32), (len(distance), 1))
-    places[:, 1:] *= ordered[:, 1:] != ordered[:, :-1]
-    result = np.empty_like(places)
-    np.put_along_axis(result, order, np.maximum.accumulate(places, axis=1), axis=1)
-    np.fill_diagonal(result, 0)
-    return result
+    """Each target's place among the source's others; 0 on the diagonal."""
+    diagonal = np.eye(len(similarity), dtype=bool)
+    return np.where(diagonal, np.int32(0), ranks_in_rows(np.where(diagonal, np.nan, similarity)))
 
 
 @compiled

@@ -1,5 +1,7 @@
 """Which group an ad is in, and statistics by group."""
 
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -41,10 +43,10 @@ class Ranked:
     def medians(self, group: NDArray[np.integer], groups: int) -> tuple[pa.Array, NDArray[np.int64]]:
         """Each group's median, null if no ad states a value, and the number of ads that do."""
         width = max(len(self._values), 1)
-        kind = np.int32 if groups * width < 2**31 else np.int64
+        kind: Any = np.int32 if groups * width < 2**31 else np.int64
         keys = (group.astype(kind) * kind(width) + self._ranks.astype(kind))[self._stated & (group >= 0)]
         keys.sort()
-        starts = np.searchsorted(keys, np.arange(groups + 1, dtype=kind) * kind(width))
+        starts: NDArray[np.int64] = np.searchsorted(keys, np.arange(groups + 1, dtype=kind) * kind(width))
         counts, medians = np.diff(starts), np.zeros(groups)
         filled = counts > 0
         low, high = (keys[(starts[:-1] + middle)[filled]] % width for middle in ((counts - 1) // 2, counts // 2))

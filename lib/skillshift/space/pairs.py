@@ -4,12 +4,15 @@ Pairs are held once, as rows of the upper triangle by place, and are made in blo
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from skillshift.compiled import compiled
+
+_BATCH = 64
 
 
 def block_edges(companions: NDArray[np.int64], most_pairs: int) -> list[int]:
@@ -28,7 +31,7 @@ def count_pairs(effective: sp.csr_array, edges: Sequence[int]) -> Iterator[sp.cs
     """For each block, its rows of the strict upper triangle of E'E, where E is ads x skills."""
     by_skill, width = effective.tocsc(), effective.shape[1]
     reach = np.minimum(by_skill.T @ np.diff(effective.indptr).astype(np.int64), np.arange(width)[::-1])
-    for low, high in zip(edges, edges[1:], strict=False):
+    for low, high in pairwise(edges):
         parts = _count(
             effective.indptr, effective.indices, by_skill.indptr, by_skill.indices, low, high, reach[low:high].sum()
         )
@@ -83,25 +86,33 @@ def _count(
     width = len(starts) - 1
     counts, columns = np.empty(most + 1, np.int32), np.empty(most + 1, np.int32)
     ends, tally = np.zeros(high - low + 1, np.int32), np.zeros(width, np.int32)
+    firsts, lasts, leads = np.empty((3, _BATCH), np.uint32)
     end = 0
     for skill in range(low, high):
         start, met = end, 0
-        for use in range(starts[skill], starts[skill + 1]):
-            for at in range(offsets[ads[use]], offsets[ads[use] + 1]):
-                tally[skills[at]] += skills[at] > skill
-            met += offsets[ads[use] + 1] - offsets[ads[use]]
+        for batch in range(starts[skill], starts[skill + 1], _BATCH):
+            # A skill's ads lie far apart. Touching a batch of them first lets the memory fetch them side by side.
+            size = min(_BATCH, starts[skill + 1] - batch)
+            for use in range(size):
+                ad = np.uint32(ads[batch + use])
+                firsts[use], lasts[use] = offsets[ad], offsets[ad + 1]
+            for use in range(size):
+                leads[use] = skills[firsts[use]] + skills[lasts[use] - 1]
+            for use in range(size):
+                for at in range(firsts[use], lasts[use]):
+                    tally[np.uint32(skills[at])] += skills[at] > skill
+                met += lasts[use] - firsts[use]
         if 16 * met > width - skill:  # Sweeping the row gives sorted pairs, and is cheap unless they are few.
-            for other in range(skill + 1, width):
-                columns[end], counts[end] = other, tally[other]
+            for other in range(np.uint32(skill + 1), np.uint32(width)):
+                columns[np.uint32(end)], counts[np.uint32(end)] = other, tally[other]
                 end += tally[other] > 0
                 tally[other] = 0
         else:
             for use in range(starts[skill], starts[skill + 1]):
                 for at in range(offsets[ads[use]], offsets[ads[use] + 1]):
-                    other = skills[at]
-                    columns[end], counts[end] = other, tally[other]
-                    end += tally[other] > 0
-                    tally[other] = 0
+                    columns[end], counts[end] = skills[at], tally[skills[at]]
+                    end += tally[skills[at]] > 0
+                    tally[skills[at]] = 0
         ends[skill - low + 1] = ends[skill - low] + end - start
     return counts[:end], columns[:end], ends
 

@@ -142,8 +142,8 @@ class SpaceTasks:
         year.put(f"nearest/{block}", nearest.rows())
 
         first, second = ids.take(first), ids.take(second)
-        ends = {"skill_a": np.minimum(first, second), "skill_b": np.maximum(first, second)}
-        return self._write(tables.SKILL_PAIRS, year, ends | {"effective_ads": counts.data, "similarity": similarity})
+        skills = {"skill_a": np.minimum(first, second), "skill_b": np.maximum(first, second)}
+        return self._write(tables.SKILL_PAIRS, year, skills | {"effective_ads": counts.data, "similarity": similarity})
 
     def compare(self, year: Year) -> list[DataFile]:
         ids, blocks = year.vocabulary().skill_ids, range(len(year.edges) - 1)

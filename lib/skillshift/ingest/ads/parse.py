@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from skillshift.ingest.ads import skill_rows
+from skillshift.ingest.ads import sizes, skill_rows
 from skillshift.ingest.ads.deliveries import Delivery
 from skillshift.ingest.ads.pay import yearly
 from skillshift.ingest.ads.pieces import Piece, text_columns
@@ -28,9 +28,6 @@ from skillshift.lake.declaration import TYPES, Table
 from skillshift.lake.engine.tasks import batched
 from skillshift.lake.scratch import Scratch
 from skillshift.settings.ads import Ads
-
-_PART_ROWS = 1_000_000
-_PIECE_BYTES = 48 << 20
 
 
 @dataclass(frozen=True)
@@ -73,7 +70,7 @@ class Parser:
             footers = [pq.read_metadata(storage.open_to_read(file.address)) for file in delivery.files]
         except (OSError, pa.ArrowInvalid):
             return [whole]  # Reading it will say what is wrong.
-        if sum(footer.num_rows for footer in footers) <= _PART_ROWS:
+        if sum(footer.num_rows for footer in footers) <= sizes.PART_ROWS:
             return [whole]
         first = next(self._batches(delivery.files, self.reading.request))
         style = skill_style(first, self.reading, self.settings, delivery.name)
@@ -81,8 +78,8 @@ class Parser:
             return [whole]
         parts, before = [], 0
         for file, footer in zip(delivery.files, footers, strict=True):
-            sizes = [footer.row_group(group).num_rows for group in range(footer.num_row_groups)]
-            for groups in batched(range(len(sizes)), sizes.__getitem__, _PART_ROWS):
+            lengths = [footer.row_group(group).num_rows for group in range(footer.num_row_groups)]
+            for groups in batched(range(len(lengths)), lengths.__getitem__, sizes.PART_ROWS):
                 share = replace(delivery, files=(file,))
                 parts.append(Part(share, whole.checksum, style, range(groups[0], groups[-1] + 1), before))
             before += footer.num_rows
@@ -106,7 +103,7 @@ class Parser:
                 last = max(last, before + int(batch.rows.max(initial=0)))
                 rejects.append(records.rejects)
                 waiting += [self._as_ads(records.values, part, before)] if len(records.values) else []
-            if waiting and (batch is None or sum(table.nbytes for table in waiting) > _PIECE_BYTES):
+            if waiting and (batch is None or sum(table.nbytes for table in waiting) > sizes.PIECE_BYTES):
                 ads = pa.concat_tables(waiting).unify_dictionaries().combine_chunks()
                 result.mentions += int(lengths_of(ads["skills"]).sum())
                 result.pieces += self._stage(ads)
@@ -140,7 +137,7 @@ class Parser:
             rows = self._batches(delivery.skill_files, replace(request, wanted=ids + skills, needs=needs), label=True)
             return SkillStyle(""), skill_rows.joined(ads, rows, self.reading)
         batches = self._batches(delivery.files, request, part.row_groups)
-        empty = []
+        empty: list[RawBatch] = []
         for first in batches:
             if len(first.rows):
                 style = part.style or skill_style(first, self.reading, self.settings, delivery.name)

@@ -3,33 +3,31 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from skillshift.errors import SkillshiftError
+from skillshift.ingest.ads import sizes
 from skillshift.ingest.ads.columns import ads_reading, ads_settings, with_extras
-from skillshift.ingest.ads.copies import BUCKETS, Copies
 from skillshift.ingest.ads.deliveries import find_deliveries
 from skillshift.ingest.ads.parse import Parser, Part, PartResult
-from skillshift.ingest.ads.pieces import SPELLINGS, Piece, stored_piece
+from skillshift.ingest.ads.pieces import SPELLINGS, Piece
 from skillshift.ingest.ads.vocabulary import assign_ids
-from skillshift.ingest.ads.write import PieceWriter
+from skillshift.ingest.ads.write import write_ads
 from skillshift.inputs import quality
 from skillshift.inputs.accounts import (
     Account,
     account_for,
     check_accounts,
-    proved,
     read_accounts,
+    second_readings,
     summary,
     write_accounts,
 )
 from skillshift.inputs.values.codes import check_zeros
-from skillshift.inputs.values.conventions import settle
 from skillshift.lake import delta, storage
-from skillshift.lake.engine.tasks import Engine, batched
+from skillshift.lake.engine.tasks import Engine
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.sql import connection
 from skillshift.lake.tables.ads import ADS, DUPLICATE_ADS, SKILLS
@@ -38,13 +36,6 @@ from skillshift.lake.transaction import Transaction
 from skillshift.messages import counted, listed, log
 from skillshift.options import Options
 from skillshift.project import Project
-
-# Below these sizes, work is done before Spark could have handed it out.
-_SMALL_FILES = 16 << 20
-_SMALL_CHECKSUMS = 2 << 30
-_SMALL_ROWS = 500_000
-_TASK_BYTES = 64 << 20
-_KEYS_A_TASK = 5_000_000
 
 
 class AdsUpdate:
@@ -75,7 +66,7 @@ class AdsUpdate:
         ]
         same_standards = last is not None and last.state.get("ads") == self.standards
         self.up_to_date = same_standards and not self._candidates and not self._pruned
-        self.is_large = sum(each.size for each in self._candidates) > _SMALL_FILES
+        self.is_large = sum(each.size for each in self._candidates) > sizes.SMALL_FILES
 
     def apply(self, transaction: Transaction) -> str:
         parser = Parser(
@@ -104,7 +95,9 @@ class AdsUpdate:
             transaction.delete(INPUT_TERMS, of_retired, columns=["file"])
         if parts or retired:
             self._name_skills(transaction)
-            self._write(pieces, accounts, retired, transaction)
+            stay = len(retired) < len(self._known)
+            ask = self._settings.ads_span_files is None
+            accounts = write_ads(pieces, accounts, retired, transaction, keep_stored=stay, ask_if_split=ask)
         final = [accounts[name] for name in sorted(accounts)]
         self._check(final, transaction)
         write_accounts(transaction, "ads", final)
@@ -117,30 +110,24 @@ class AdsUpdate:
             replace(each, files=each.table.export(engine, self._reading.request, exports)) if each.table else each
             for each in self._candidates
         ]
-        small = sum(each.size for each in deliveries) < _SMALL_CHECKSUMS
+        small = sum(each.size for each in deliveries) < sizes.SMALL_CHECKSUMS
         return transaction.tasks.map("taking checksums", parser.survey, deliveries, small=small)
 
     def _read(
         self, parser: Parser, parts: list[Part], accounts: dict[str, Account], transaction: Transaction
     ) -> list[Piece]:
         """Parse the parts, and open an account for each of their files."""
-        small = sum(part.delivery.size for part in parts) <= _SMALL_FILES
+        small = sum(part.delivery.size for part in parts) <= sizes.SMALL_FILES
         results = transaction.tasks.map("reading ads", parser.parse, parts, small=small)
         numbers: dict[str, list[int]] = defaultdict(list)
         for number, part in enumerate(parts):
             numbers[part.delivery.name].append(number)
 
-        choices: dict[int, dict[str, str]] = defaultdict(dict)
-        for setting in ("date_order", "decimal"):
-            elsewhere = proved((result.tally for result in results), setting)
-            elsewhere.update(*(account.details["conventions"][setting] for account in accounts.values()))
-            for name, own in numbers.items():
-                if choice := settle([results[n].tally.conventions[setting] for n in own], elsewhere, name, "ads"):
-                    for number in own:
-                        choices[number][setting] = choice
-        again = [replace(parts[number], choices=chosen) for number, chosen in choices.items()]
-        second = transaction.tasks.map("reading ads again", parser.parse, again, small=small)
-        for number, result in zip(choices, second, strict=True):
+        tallies = {name: [results[number].tally for number in own] for name, own in numbers.items()}
+        choices = second_readings("ads", tallies, accounts.values())
+        again = {number: replace(parts[number], choices=choices[name]) for name in choices for number in numbers[name]}
+        second = transaction.tasks.map("reading ads again", parser.parse, list(again.values()), small=small)
+        for number, result in zip(again, second, strict=True):
             _discard(results[number])
             results[number] = result
 
@@ -172,48 +159,6 @@ class AdsUpdate:
         transaction.scratch.put(SPELLINGS, spellings)
         if names != known:
             transaction.replace(SKILLS, {"skill_id": sorted(names), "skill": [names[each] for each in sorted(names)]})
-
-    def _write(
-        self, fresh: list[Piece], accounts: dict[str, Account], retired: list[str], transaction: Transaction
-    ) -> None:
-        """Settle copies among the fresh and the stored pieces, and write those that are new or have changed."""
-        stored = [
-            stored_piece(file, duplicates=table is self._duplicates)
-            for table in (self._ads, self._duplicates)
-            for file in transaction.before.files(table)
-        ]
-        if len(retired) == len(self._known):
-            transaction.remove(piece.file for piece in stored if piece.file)
-            stored = []
-        pieces, tasks = [*fresh, *stored], transaction.tasks
-        if not pieces:
-            return
-        ask = self._settings.ads_span_files is None
-        fragments = frozenset(name for name, each in accounts.items() if ask and each.details["one_row_per_skill"])
-        copies = Copies(self._ads, transaction.scratch, pieces, sorted(accounts), retired, fragments)
-        rows = sum(piece.rows for piece in pieces)
-        small = rows <= _SMALL_ROWS
-
-        groups = batched(range(len(pieces)), lambda number: pieces[number].bytes, 2 * _TASK_BYTES)
-        outdated = tasks.map("listing ids", copies.write_keys, groups, small=small)
-        buckets = batched(range(BUCKETS), lambda _: rows / BUCKETS, _KEYS_A_TASK)
-        decide = partial(copies.settle, key_files=[group[0] for group in groups])
-        verdicts = tasks.map("settling copies", decide, buckets, small=small)
-        for name, account in accounts.items():
-            lost = sum(verdict.duplicates[name] for verdict in verdicts)
-            details = account.details | {"strangers": sum(verdict.strangers[name] for verdict in verdicts)}
-            accounts[name] = replace(account, kept=account.usable - lost, duplicates=lost, details=details)
-
-        changed = set(range(len(fresh))).union(*outdated, *(verdict.changed for verdict in verdicts))
-        by_year: dict[int, list[int]] = defaultdict(list)
-        for number in sorted(changed):
-            by_year[pieces[number].year].append(number)
-        jobs = [job for own in by_year.values() for job in batched(own, lambda n: pieces[n].bytes, _TASK_BYTES)]
-        firsts = [each[0] for each in buckets]
-        writer = PieceWriter(copies, firsts, transaction.writer(self._ads), transaction.writer(self._duplicates))
-        small = sum(pieces[number].rows for number in changed) <= _SMALL_ROWS
-        transaction.add(file for files in tasks.map("writing ads", writer.write, jobs, small=small) for file in files)
-        transaction.remove(file for number in changed if (file := pieces[number].file))
 
     def _check(self, accounts: Sequence[Account], transaction: Transaction) -> None:
         files = transaction.files(self._ads)

@@ -1,19 +1,73 @@
-"""The tasks that turn pieces into data files of `ads` and `duplicate_ads`."""
+"""Turning pieces into data files of `ads` and `duplicate_ads`."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from skillshift.ingest.ads.copies import Copies
-from skillshift.ingest.ads.pieces import load_piece
+from skillshift.ingest.ads import sizes
+from skillshift.ingest.ads.copies import BUCKETS, Copies
+from skillshift.ingest.ads.pieces import Piece, load_piece, stored_piece
+from skillshift.inputs.accounts import Account
 from skillshift.lake.datafiles import DataFile, Writer
+from skillshift.lake.engine.tasks import batched
+from skillshift.lake.tables.ads import ADS, DUPLICATE_ADS
+from skillshift.lake.transaction import Transaction
+
+
+def write_ads(
+    fresh: Sequence[Piece],
+    accounts: Mapping[str, Account],
+    retired: Sequence[str],
+    transaction: Transaction,
+    *,
+    keep_stored: bool,
+    ask_if_split: bool,
+) -> dict[str, Account]:
+    """Settle copies among the fresh and the stored pieces, and write those that are new or have changed.
+
+    Returns the accounts with their duplicates counted.
+    """
+    files = [(file, table is DUPLICATE_ADS) for table in (ADS, DUPLICATE_ADS) for file in transaction.files(table)]
+    if not keep_stored:
+        transaction.remove(file for file, _ in files)
+    pieces = [*fresh, *(stored_piece(file, duplicates=duplicates) for file, duplicates in files if keep_stored)]
+    if not pieces:
+        return dict(accounts)
+    fragments = frozenset(name for name, each in accounts.items() if ask_if_split and each.details["one_row_per_skill"])
+    copies = Copies(transaction.declared(ADS), transaction.scratch, pieces, sorted(accounts), retired, fragments)
+    run, rows = transaction.tasks.map, sum(piece.rows for piece in pieces)
+
+    groups = batched(range(len(pieces)), lambda number: pieces[number].bytes, 2 * sizes.TASK_BYTES)
+    outdated = run("listing ids", copies.write_keys, groups, small=rows <= sizes.SMALL_ROWS)
+    buckets = batched(range(BUCKETS), lambda _: rows / BUCKETS, sizes.TASK_KEYS)
+    settle = partial(copies.settle, key_files=[group[0] for group in groups])
+    verdicts = run("settling copies", settle, buckets, small=rows <= sizes.SMALL_ROWS)
+
+    changed = set(range(len(fresh))).union(*outdated, *(verdict.changed for verdict in verdicts))
+    by_year: dict[int, list[int]] = defaultdict(list)
+    for number in sorted(changed):
+        by_year[pieces[number].year].append(number)
+    jobs = [job for own in by_year.values() for job in batched(own, lambda n: pieces[n].bytes, sizes.TASK_BYTES)]
+    writer = _PieceWriter(copies, [each[0] for each in buckets], *map(transaction.writer, (ADS, DUPLICATE_ADS)))
+    small = sum(pieces[number].rows for number in changed) <= sizes.SMALL_ROWS
+    transaction.add(file for written in run("writing ads", writer.write, jobs, small=small) for file in written)
+    transaction.remove(file for number in changed if (file := pieces[number].file))
+
+    def settled(account: Account) -> Account:
+        lost = sum(verdict.duplicates[account.file] for verdict in verdicts)
+        details = account.details | {"strangers": sum(verdict.strangers[account.file] for verdict in verdicts)}
+        return replace(account, kept=account.usable - lost, duplicates=lost, details=details)
+
+    return {name: settled(account) for name, account in accounts.items()}
 
 
 @dataclass(frozen=True)
-class PieceWriter:
+class _PieceWriter:
     copies: Copies
     move_files: Sequence[int]
     ads: Writer

@@ -38,7 +38,7 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
         request.require(found, header, document.name)
         positions = {name: str(header.index(entry)) for name, entry in found.items()}
         options = pacsv.ParseOptions(
-            delimiter,
+            delimiter=delimiter,
             quote_char='"' if request.quoted else False,
             escape_char="\\" if backslash else False,
             newlines_in_values=True,

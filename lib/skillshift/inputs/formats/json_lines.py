@@ -89,7 +89,7 @@ def _extract(
             columns.append(f"found[{len(plain)}] AS c{index}")
     database.register("lines", pa.table({"text": lines}))
     return database.sql(f"""
-        WITH checked AS (SELECT CASE WHEN starts_with(text, '{{') AND json_valid(text) THEN text END AS line FROM lines),
+        WITH checked AS (SELECT if(starts_with(text, '{{') AND json_valid(text), text, NULL) AS line FROM lines),
         parsed AS (SELECT line, json_extract_string(line, [{", ".join(plain)}]::VARCHAR[]) AS found FROM checked)
         SELECT line IS NOT NULL AS valid, {", ".join(columns)} FROM parsed
     """).to_arrow_table()

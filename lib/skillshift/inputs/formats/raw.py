@@ -98,7 +98,7 @@ class Document:
 
     def stream(self) -> io.BufferedReader:
         raw = self.opener()
-        return io.BufferedReader(pa.CompressedInputStream(raw, self.codec) if self.codec else raw, 1 << 20)  # type: ignore[type-var]
+        return io.BufferedReader(pa.CompressedInputStream(raw, self.codec) if self.codec else raw, 1 << 20)  # type: ignore[arg-type]
 
     def seekable(self) -> IO[bytes]:
         if not self.codec:

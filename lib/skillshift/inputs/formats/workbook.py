@@ -12,7 +12,7 @@ from skillshift.messages import listed
 
 
 def read(document: Document, request: Request) -> Iterator[RawBatch]:
-    """Read the named sheet, or else every sheet that has the needed columns."""
+    """Read the named sheet, or else every sheet that has two or more of the wanted columns."""
     try:
         with document.seekable() as source:
             book = CalamineWorkbook.from_filelike(source)
@@ -22,32 +22,29 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
             if named is None:
                 raise SkillshiftError(f"{document.name} has no sheet {request.sheet!r}, only {listed(names, 20)}.")
             names = [named]
-        faults = []
-        for name in names:
-            try:
-                yield _sheet(book.get_sheet_by_name(name).to_python(skip_empty_area=False), name, document, request)
-            except SkillshiftError as fault:
-                faults.append(fault)
-        if len(faults) == len(names):
-            raise faults[0]
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in names
+        }
     except CalamineError as error:
         raise SkillshiftError(f"Cannot read the workbook {document.name}; it may be damaged: {error}") from error
-
-
-def _sheet(cells: list[list[object]], name: str, document: Document, request: Request) -> RawBatch:
-    if not cells:
+    tops = {name: [list(map(_text, row)) for row in cells[:HEADER_ROWS]] for name, cells in sheets.items() if cells}
+    if not tops:
         raise SkillshiftError(f"{document.name} is empty.")
-    top = [list(map(_text, row)) for row in cells[:HEADER_ROWS]]
-    above = request.header_row(top)
-    found = request.among(top[above], document.name)
-    request.require(found, top[above], document.name)
-    filled = [index for index in range(above + 1, len(cells)) if any(str(cell).strip() for cell in cells[index])]
-    positions = {wanted: top[above].index(entry) for wanted, entry in found.items()}
-    columns = {
-        wanted: pa.array([_text(cells[index][position]) for index in filled], pa.string())
-        for wanted, position in positions.items()
-    }
-    return RawBatch(columns, np.array(filled, np.int64) + 1, part=name)
+    above = {name: request.header_row(top) for name, top in tops.items()}
+    headers = {name: top[above[name]] for name, top in tops.items()}
+    for name in [name for name in tops if len(request.among(headers[name], document.name)) > 1] or list(tops)[:1]:
+        place = f"{document.name}, sheet {name!r} (choose one with `sheet`)," if len(tops) > 1 else document.name
+        found = request.among(headers[name], place)
+        request.require(found, headers[name], place)
+        cells = sheets[name]
+        filled = [at for at in range(above[name] + 1, len(cells)) if any(str(cell).strip() for cell in cells[at])]
+        positions = {wanted: headers[name].index(entry) for wanted, entry in found.items()}
+        columns = {
+            wanted: pa.array([_text(cells[at][position]) for at in filled], pa.string())
+            for wanted, position in positions.items()
+        }
+        yield RawBatch(columns, np.array(filled, np.int64) + 1, part=name)
 
 
 def _text(cell: object) -> str:

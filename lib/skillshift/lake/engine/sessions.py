@@ -104,8 +104,7 @@ def remote_session(address: str) -> "SparkSession":
         from pyspark.sql.connect.session import SparkSession as ConnectSession
     except ImportError as error:
         raise SkillshiftError("Spark Connect needs the extra `connect`: install skillshift[connect].") from error
-    session = ConnectSession(address)
-    return session  # type: ignore[return-value]
+    return ConnectSession(address)  # type: ignore[return-value]
 
 
 @cache

@@ -1,0 +1,73 @@
+"""Running the synthetic market through every stage."""
+
+import io
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+
+from skillshift.advice.queries import sql
+from skillshift.advice.similar import similar
+from skillshift.demo.ads import make_ads
+from skillshift.demo.market import YEARS, load_market
+from skillshift.errors import SkillshiftError
+from skillshift.lake import storage
+from skillshift.lake.snapshot import Address, Snapshot
+from skillshift.messages import log, quietly
+from skillshift.pipeline import run
+
+ADS_A_YEAR = 12_000
+NEXT_STEPS = (
+    "similar Nursing",
+    "similar Cleaner --to skill",
+    "similar Excel Budgeting Forecasting",
+    "tables",
+    "sql \"SELECT year, title, median_salary FROM group_summary WHERE code = '3101' ORDER BY year\"",
+)
+_PROJECT = """\
+# The synthetic market of `skillshift demo`.
+lake = ".."
+synthetic = true
+
+[ads]
+path = "synthetic-ads-*.parquet"
+"""
+
+
+def _save(file: Path, content: bytes) -> None:
+    """Leave an unchanged file alone, so that a second demo finds the lake up to date."""
+    if not file.exists() or file.read_bytes() != content:
+        file.write_bytes(content)
+
+
+def run_demo(lake: Address = "demo-lake", *, engine: str | None = None) -> dict[str, pd.DataFrame]:
+    """Build a lake from the synthetic market. Returns a few of its results, by heading."""
+    if storage.is_remote(str(lake)):
+        raise SkillshiftError("The demo writes to a local folder.")
+    folder = Path(storage.absolute(lake), "_demo")
+    if Snapshot(lake).runs and not folder.exists():
+        raise SkillshiftError(f"{lake} is a lake of other data, which the demo would mix with. Choose another --lake.")
+    log.info(f"demo: {ADS_A_YEAR * len(YEARS):,} synthetic ads, and their project file, in {folder}")
+    folder.mkdir(parents=True, exist_ok=True)
+    market = load_market()
+    for year in YEARS:
+        ads = io.BytesIO()
+        pq.write_table(make_ads(market, year, ADS_A_YEAR), ads)
+        _save(folder / f"synthetic-ads-{year}.parquet", ads.getvalue())
+    (folder / "project.toml").write_text(_PROJECT, encoding="utf-8")
+    run(folder / "project.toml", engine=engine)
+
+    first, last = YEARS[0], YEARS[-1]
+    with quietly():
+        return {
+            "Skills that go with Python (synthetic)": similar("Python", lake=lake, top=5),
+            "Occupations nearest to Cleaner (synthetic)": similar("Cleaner", lake=lake, top=5),
+            "Skills whose share of ads grew most (synthetic)": sql(
+                f"""
+                SELECT skill, round(100 * old.share, 1) AS percent_{first}, round(100 * new.share, 1) AS percent_{last}
+                FROM skill_demand old JOIN skill_demand new USING (skill_id) JOIN skills USING (skill_id)
+                WHERE old.year = {first} AND new.year = {last} ORDER BY new.share - old.share DESC LIMIT 5
+                """,
+                lake=lake,
+            ),
+        }

@@ -1,0 +1,11 @@
+"""How the work of reading ads is cut up."""
+
+# Up to these sizes, the driver has finished before Spark could have handed the work out.
+SMALL_FILES = 16 << 20
+SMALL_CHECKSUMS = 2 << 30
+SMALL_ROWS = 500_000
+
+PART_ROWS = 1_000_000
+PIECE_BYTES = 48 << 20
+TASK_BYTES = 64 << 20
+TASK_KEYS = 5_000_000

@@ -1,0 +1,147 @@
+"""The real engines."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pyarrow as pa
+import pytest
+from deltalake import DeltaTable, write_deltalake
+
+from skillshift import SkillshiftError
+from skillshift.demo.ads import make_ads
+from skillshift.demo.market import load_market
+from skillshift.ingest.ads import sizes
+from skillshift.lake.engine import jars
+from skillshift.lake.engine.tasks import Engine, Tasks
+from skillshift.lake.scratch import Scratch
+from skillshift.lake.tables import ALL
+from workshop import ROOT, Workshop, ad, assert_same_tables, command, without_spark
+
+PROJECT = '[ads]\npath = "ads"\n'
+
+
+@pytest.fixture
+def site(tmp_path, spark, monkeypatch):
+    """A project folder in which even the smallest work goes to the engine."""
+    for name in ("SMALL_FILES", "SMALL_CHECKSUMS", "SMALL_ROWS"):
+        monkeypatch.setattr(sizes, name, -1)
+    return Workshop(tmp_path)
+
+
+def deliver(site, name, year, count):
+    site.write(f"ads/{name}.parquet", make_ads(load_market(), year, 1100).slice(0, count))
+
+
+def reference(site):
+    with without_spark():
+        site.run(lake=site.folder / "reference")
+    return site.folder / "reference"
+
+
+def test_both_engines_give_the_same_tables_also_taking_turns(site):
+    for engine, name, year, count in (("spark", "a", 2023, 900), ("sail", "b", 2024, 700), ("spark", "c", 2024, 1100)):
+        deliver(site, name, year, count)
+        site.run(PROJECT, engine=engine)
+    site.run(engine="sail", lake=site.folder / "sail")
+    assert site.counts() == (2700, 2000, 0, 700, 0)
+    assert_same_tables(site.lake, site.folder / "sail")
+    assert_same_tables(site.lake, reference(site))
+
+
+def test_plain_spark_sql_reads_the_lake(demo, spark):
+    for name in ("ads", "skill_pairs", "group_similarity", "runs"):
+        table, frame = DeltaTable(demo / name), spark.sql(f"SELECT * FROM delta.`{demo / name}`")
+        assert (table.protocol().min_reader_version, table.protocol().min_writer_version) == (1, 2)
+        assert [field.metadata["comment"] for field in frame.schema] == [each.description for each in ALL[name].columns]
+        key = [(column, "ascending") for column in ALL[name].key]
+        ours = table.to_pyarrow_dataset().to_table().sort_by(key)
+        assert frame.toArrow().sort_by(key).to_pydict() == ours.to_pydict()
+
+
+@pytest.mark.parametrize("engine", ["spark", "sail"])
+def test_a_delta_table_as_input(site, engine):
+    source = site.folder / "source"
+    write_deltalake(
+        source, pa.Table.from_pylist([ad(1, "ab", region="N"), ad(2, "bc", region="S")]), partition_by="region"
+    )
+    project = f'engine = "{engine}"\n[ads]\npath = "source"'
+    site.run(project, "ingest")
+    assert site.run(stages="ingest").empty
+    DeltaTable(source).delete("ad_id = '1'")
+    site.run(stages="ingest")
+    assert site.rows("SELECT ad_id, region FROM ads") == [("2", "S")]
+    with pytest.raises(SkillshiftError, match="part of a Delta table"):
+        site.ingest("source/*/*.parquet")
+
+
+def test_a_catalog_table_as_input(site, spark):
+    rows = spark.createDataFrame(
+        [("1", "2024-01-01 00:00:00", "a"), ("1", "2024-01-01 00:00:00", "b")], "ad_id string, at string, skill string"
+    )
+    rows.selectExpr("ad_id", "timestamp(at) AS posted_date", "skill").repartition(2).createOrReplaceTempView("job_ads")
+    site.run('[ads]\ntable = "job_ads"', "ingest")
+    assert site.skills_by_ad() == {"1": ["a", "b"]}
+    with pytest.raises(SkillshiftError, match=r"Spark cannot read no_ads.*cannot be found"):
+        site.run('[ads]\ntable = "no_ads"', "ingest", prune=True)
+
+
+@pytest.mark.parametrize("engine", ["spark", "sail"])
+def test_failures_in_tasks_become_short_messages(site, engine):
+    site.write("ads/cut.parquet", b"PAR1 and no more")
+    with pytest.raises(SkillshiftError, match=r"^Cannot read ads/cut\.parquet"):
+        site.run(PROJECT, engine=engine)
+    tasks = Tasks(Engine(engine, None, {}, delta=False), Scratch(str(site.folder / "scratch")), "test")
+    with pytest.raises(SkillshiftError, match=r"^Spark failed while counting: [^\n]*ValueError[^\n]*$"):
+        tasks.map("counting", int, ["1", "x"])
+
+
+def test_a_local_session_is_private(spark):
+    assert spark.conf.get("spark.ui.enabled") == "false"
+    assert spark.conf.get("spark.authenticate") == "true"
+    ports = [
+        c
+        for child in psutil.Process().children(recursive=True)
+        for c in child.net_connections()
+        if c.status == "LISTEN"
+    ]
+    assert ports
+    assert {port.laddr.ip for port in ports} <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
+
+
+def test_spark_submit(site):
+    deliver(site, "a", 2024, 800)
+    site.write("project.toml", PROJECT)
+    submit = [Path(sys.executable).with_name("spark-submit"), "--master", "local[2]"]
+    submit += ["--properties-file", ROOT / "conf/spark.conf", "--conf", "spark.driver.host=127.0.0.1"]
+    environment = os.environ | {
+        "PYSPARK_PYTHON": sys.executable,
+        "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+    }
+    for job in ("ingest", "run"):
+        done = subprocess.run(
+            [*submit, ROOT / f"jobs/{job}.py", site.project], env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout
+    assert "ingest: up to date" in done.stdout
+    assert_same_tables(site.lake, reference(site))
+
+
+def test_no_java(tmp_path):
+    site = Workshop(tmp_path)
+    deliver(site, "a", 2024, 100)
+    done = command("run", site.write("project.toml", PROJECT), PATH=str(tmp_path), JAVA_HOME="")
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1].startswith("error: Spark needs Java 17")
+
+
+def test_no_way_to_the_jars(tmp_path, monkeypatch):
+    def unreachable(*_):
+        raise ConnectionError
+
+    monkeypatch.setenv("SKILLSHIFT_CACHE", str(tmp_path))
+    monkeypatch.setattr("pooch.retrieve", unreachable)
+    with pytest.raises(SkillshiftError, match=r"Could not download .*delta-spark.*SKILLSHIFT_MAVEN"):
+        jars.fetch_jars()
