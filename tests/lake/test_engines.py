@@ -114,15 +114,14 @@ def test_a_local_session_is_private(spark):
 def test_spark_submit(site):
     deliver(site, "a", 2024, 800)
     site.write("project.toml", PROJECT)
-    submit = [Path(sys.executable).with_name("spark-submit"), "--master", "local[2]"]
-    submit += ["--properties-file", ROOT / "conf/spark.conf", "--conf", "spark.driver.host=127.0.0.1"]
+    options = ["--master", "local[2]", "--conf", "spark.driver.host=127.0.0.1", "--conf", "spark.ui.enabled=false"]
     environment = os.environ | {
         "PYSPARK_PYTHON": sys.executable,
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
     }
     for job in ("ingest", "run"):
         done = subprocess.run(
-            [*submit, ROOT / f"jobs/{job}.py", site.project], env=environment, capture_output=True, text=True
+            [ROOT / "deploy/submit.sh", job, site.project, *options], env=environment, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stdout
     assert "ingest: up to date" in done.stdout

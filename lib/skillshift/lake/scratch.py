@@ -23,7 +23,7 @@ class Scratch:
     def put_slices(self, name: str, schema: pa.Schema, slices: Iterable[pa.RecordBatch]) -> None:
         """Store batches that can be fetched by their position."""
         options = pa.ipc.IpcWriteOptions(compression="lz4" if storage.is_remote(self.folder) else None)
-        with storage.open_to_write(self.address(name)) as sink, pa.ipc.new_file(sink, schema, options=options) as file:
+        with storage.replacing(self.address(name)) as sink, pa.ipc.new_file(sink, schema, options=options) as file:
             for batch in slices:
                 file.write_batch(batch)
 

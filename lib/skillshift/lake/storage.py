@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import uuid
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -68,6 +70,16 @@ def open_to_write(address: str) -> pa.NativeFile:
     if not is_remote(address):
         os.makedirs(os.path.dirname(path), exist_ok=True)
     return filesystem.open_output_stream(path, compression=None)
+
+
+@contextlib.contextmanager
+def replacing(address: str) -> Iterator[pa.NativeFile]:
+    """Write a file that appears whole or not at all, even if a second attempt at the same task is writing it too."""
+    draft = address if is_remote(address) else f"{address}.{uuid.uuid4().hex}"
+    with open_to_write(draft) as sink:
+        yield sink
+    if draft != address:
+        os.replace(draft, address)
 
 
 def remove(address: str) -> None:
