@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff]")
 
@@ -17,9 +18,16 @@ def name_key(text: str) -> str:
     return unicodedata.normalize("NFKC", tidy(text)).casefold()
 
 
+@lru_cache(1 << 14)
 def header_key(text: str) -> str:
     """What all spellings of one column name share: `Posted Date` is `posted_date`."""
     return re.sub(r"[\s_-]+", "_", name_key(text))
+
+
+def cut_code(code: str, depth: int) -> str:
+    """A code's first letters and digits: `15-2051.00` at depth 4 is `15-20`. A shorter code stays whole."""
+    prefix = re.match(rf"(?:\W*\w){{{depth}}}", code)
+    return prefix[0] if prefix else code
 
 
 def suggestion(name: str, choices: Iterable[str]) -> str:

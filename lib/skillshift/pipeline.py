@@ -13,6 +13,7 @@ from skillshift.lake.engine.tasks import Engine
 from skillshift.lake.history import Run
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.storage import absolute
+from skillshift.lake.tables.ads import ADS
 from skillshift.lake.transaction import Plan, Transaction, check_folder, recover
 from skillshift.messages import log
 from skillshift.names import suggestion
@@ -22,7 +23,7 @@ from skillshift.project import Project, load_project
 if TYPE_CHECKING:
     import pandas as pd
 
-STAGES = ("ingest", "space")
+STAGES = ("ingest", "space", "transitions")
 """Each is a package whose module `stage` has a function `plan`, which gives None when the inputs are not there."""
 
 
@@ -35,14 +36,17 @@ def run(
     unlock: bool = False,
     lake: str | os.PathLike[str] | None = None,
     engine: str | None = None,
+    downloads: str | os.PathLike[str] | None = None,
 ) -> "pd.DataFrame":
     """Run the stages of a project file that are out of date, or those of them that are named.
 
     `force` redoes stages that are up to date, `prune` drops the ads of files that are gone, and `unlock` takes the lake
-    over from a run that died on another machine. `lake` and `engine` override the project file.
+    over from a run that died on another machine. `lake`, `engine` and `downloads` override the project file.
     Returns a row for each stage that ran.
     """
-    settings = load_project(project, lake=lake and absolute(lake), engine=engine)
+    settings = load_project(
+        project, lake=lake and absolute(lake), engine=engine, downloads=downloads and absolute(downloads)
+    )
     runs = run_project(settings, [stages] if isinstance(stages, str) else stages, Options(force, prune), unlock=unlock)
     import pandas as pd
 
@@ -87,10 +91,11 @@ def run_project(project: Project, named: Sequence[str], options: Options, *, unl
             if plan.up_to_date:
                 log.info(f"{name}: up to date")
                 continue
-            if plan.needs_engine or (name == "ingest" and project.ads and "space" in wanted):
+            if plan.needs_engine or ("space" in wanted and any(table.name == ADS.name for table in plan.writes)):
                 engine.start()
             runs.append(Transaction(name, plan, snapshot, engine).execute(synthetic=project.synthetic))
-            log.info(f"{name}: {runs[-1].message} [{runs[-1].seconds:.1f} s]")
+            for line in f"{runs[-1].message} [{runs[-1].seconds:.1f} s]".splitlines():
+                log.info(f"{name}: {line}")
     if not possible:
         raise SkillshiftError("The project names no input. Add a section such as [ads], with a `path`.")
     return runs
@@ -102,6 +107,6 @@ def _plan(name: str, project: Project, snapshot: Snapshot, engine: Engine, optio
 
 
 def _engine(project: Project) -> Engine:
-    ads = project.ads
-    delta = ads is not None and (bool(ads.table) or any(is_delta_table(path, project) for path in ads.path))
+    inputs = [*([project.ads] if project.ads else []), *project.reference_inputs()]
+    delta = any(each.table or any(is_delta_table(path, project) for path in each.path) for each in inputs)
     return Engine(project.engine, project.remote, project.spark_settings, delta=delta)

@@ -10,8 +10,10 @@ from pydantic import PrivateAttr, ValidationError
 from skillshift.errors import SkillshiftError
 from skillshift.lake import storage
 from skillshift.settings.ads import Ads
-from skillshift.settings.section import Section
+from skillshift.settings.reference import MoveFiles, References
+from skillshift.settings.section import Input, Section
 from skillshift.settings.space import Space
+from skillshift.settings.transitions import Transitions
 
 
 class Project(Section):
@@ -20,8 +22,14 @@ class Project(Section):
     remote: str | None = None
     spark: dict[str, str | bool | int | float] = {}
     synthetic: bool = False
+    downloads: str | None = None
     ads: Ads | None = None
+    occupations: References = []
+    profiles: References = []
+    moves: MoveFiles = []
+    education: References = []
     space: Space = Space()
+    transitions: Transitions = Transitions()
 
     _folder: str = PrivateAttr(".")
 
@@ -33,6 +41,13 @@ class Project(Section):
     @property
     def lake_address(self) -> str:
         return storage.absolute(self.lake, self.folder)
+
+    def reference_inputs(self) -> list[Input]:
+        """Every section and crosswalk that names files, other than `[ads]` itself."""
+        sections = [*self.occupations, *self.profiles, *self.moves, *self.education]
+        chains = [each.crosswalk for each in (*sections, *([self.ads] if self.ads else []))]
+        chains += [chain for each in self.moves for chain in (each.source_crosswalk, each.target_crosswalk)]
+        return [*sections, *(step for chain in chains for step in chain)]
 
     @property
     def spark_settings(self) -> dict[str, str]:

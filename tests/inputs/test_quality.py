@@ -43,10 +43,10 @@ def test_too_many_rejects_stop_the_write_and_the_check_is_stored(shop):
 def test_unreadable_pay_costs_no_ad_but_most_of_it_stops_the_run(shop, capsys):
     shop.write("ads.jsonl", [*ADS, ad(20, "ab", salary="good")])
     shop.ingest("ads.jsonl")
-    assert "1 unreadable, such as row 21: 'good' is not a number" in capsys.readouterr().err
+    assert "1 of salary unreadable, such as row 21: 'good' is not a number" in capsys.readouterr().err
     assert shop.counts() == (21, 21, 0, 0, 0)
     shop.write("ads.jsonl", [each | {"salary": "good"} for each in ADS])
-    with pytest.raises(SkillshiftError, match="most values of salary can be read"):
+    with pytest.raises(SkillshiftError, match="most numbers of each column can be read"):
         shop.ingest("ads.jsonl")
 
 

@@ -7,7 +7,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from skillshift.names import name_key
+from skillshift.errors import SkillshiftError
+from skillshift.messages import listed
+from skillshift.names import name_key, suggestion
 
 Thing = TypeVar("Thing", bound=Hashable)
 
@@ -47,3 +49,24 @@ class Names(Generic[Thing]):
 
     def find(self, typed: str) -> list[Thing]:
         return self.exactly(typed) or self._loose.get(_loose_key(typed), [])
+
+    def one(
+        self, typed: str, kind: str, label: Callable[[Thing], object], offers: Callable[[], Iterable[str]] | None = None
+    ) -> Thing:
+        """The one thing meant, or an error with the choices."""
+        found = self.find(typed)
+        if len(found) > 1:
+            raise SkillshiftError(f"{typed!r} could be {listed((repr(label(each)) for each in found), 8)}. Say which.")
+        if not found:
+            raise SkillshiftError(f"There is no {kind} {typed!r}.{suggestion(typed, offers() if offers else self)}")
+        return found[0]
+
+    def containing(self, typed: str) -> list[Thing]:
+        """The things whose name has all of the typed words."""
+        words = set(map(_loose_key, typed.split()))
+        return list(dict.fromkeys(thing for name, thing in self._named if words <= set(map(_loose_key, name.split()))))
+
+
+def typed_list(names: str | Iterable[str]) -> list[str]:
+    """Names given one by one, or in one text with `;` between them."""
+    return [name.strip() for name in (names.split(";") if isinstance(names, str) else names) if name.strip()]

@@ -1,7 +1,7 @@
 """A lake's Skills Space, loaded piece by piece as questions need it and kept for the next question."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -12,10 +12,9 @@ from skillshift.advice.matching import Names
 from skillshift.errors import SkillshiftError
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables.ads import SKILLS
-from skillshift.lake.tables.space import GROUP_SKILLS, GROUP_SUMMARY, SKILL_DEMAND, SKILL_PAIRS
+from skillshift.lake.tables.space import GROUP_SUMMARY, SKILL_DEMAND, SKILL_PAIRS
 from skillshift.measures.skill_sets import SkillSimilarity, as_shares
-from skillshift.messages import listed
-from skillshift.names import suggestion
+from skillshift.occupations.ad_side import importance_of
 
 
 class SkillsSpace:
@@ -25,7 +24,7 @@ class SkillsSpace:
         self.snapshot = snapshot
         self.settings = snapshot.latest["space"].settings
         self.theta = lru_cache(1)(self._theta)
-        self.importance = lru_cache(4)(self._importance)
+        self.importance = lru_cache(4)(partial(importance_of, snapshot))
 
     @cached_property
     def skills(self) -> NDArray[np.object_]:
@@ -38,22 +37,15 @@ class SkillsSpace:
 
     @cached_property
     def demand(self) -> pd.DataFrame:
-        frame: pd.DataFrame = self.snapshot.read(SKILL_DEMAND).to_pandas()
-        return frame
+        return self.snapshot.frame(SKILL_DEMAND)
 
     @cached_property
     def groups(self) -> pd.DataFrame:
         columns = ["year", "dimension", "code", "title", "ads", "ads_with_skills", "thin"]
-        frame: pd.DataFrame = self.snapshot.read(GROUP_SUMMARY, columns).to_pandas()
-        return frame
+        return self.snapshot.frame(GROUP_SUMMARY, columns)
 
     def skill_id(self, typed: str) -> int:
-        found = self.skill_names.find(typed)
-        if len(found) > 1:
-            raise SkillshiftError(f"{typed!r} could be {listed(map(repr, self.skills[found]))}. Type one in full.")
-        if not found:
-            raise SkillshiftError(f"There is no skill {typed!r}.{suggestion(typed, self.common_skills)}")
-        return found[0]
+        return self.skill_names.one(typed, "skill", self.skills.__getitem__, lambda: self.common_skills)
 
     @cached_property
     def common_skills(self) -> list[str]:
@@ -77,14 +69,6 @@ class SkillsSpace:
         first, second, similarity = (column.to_numpy() for column in pairs.columns)
         matrix = sp.coo_array((similarity, (first, second)), (len(self.skills),) * 2)
         return SkillSimilarity(matrix, self.by_id(year, "effective_ads") > 0)
-
-    def _importance(self, year: int, dimension: str) -> tuple[pd.Index, sp.csr_array]:
-        """The groups' codes, and groups x skills."""
-        rows = self.snapshot.read(GROUP_SKILLS, ["code", "skill_id", "importance"], year=year, dimension=dimension)
-        coded = rows["code"].combine_chunks().dictionary_encode()
-        cells = (coded.indices.to_numpy(), rows["skill_id"].to_numpy())
-        matrix = sp.csr_array((rows["importance"].to_numpy(), cells), (len(coded.dictionary), len(self.skills)))
-        return pd.Index(coded.dictionary.to_pylist()), matrix
 
     def similarity_to_groups(self, shares: NDArray[np.float64], year: int, dimension: str) -> "pd.Series[float]":
         codes, importance = self.importance(year, dimension)

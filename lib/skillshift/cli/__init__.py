@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from skillshift.cli import reading, running
+from skillshift.cli import advising, reading, running
 from skillshift.errors import SkillshiftError
 from skillshift.messages import printable
 
@@ -18,6 +18,7 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
     running.add_commands(commands.add_parser)
     reading.add_commands(commands.add_parser)
+    advising.add_commands(commands.add_parser)
     return top
 
 

@@ -19,6 +19,9 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
     run.add_argument("--prune", action="store_true", help="drop the ads of input files that are gone")
     run.add_argument("--unlock", action="store_true", help="take over from a run that died on another machine")
     run.add_argument("--lake", metavar="DIR", help="instead of the project's lake")
+    run.add_argument(
+        "--downloads", metavar="DIR", help="a folder with copies of the files that the project's URLs name"
+    )
     run.set_defaults(command=_run)
     for command in (demo, run):
         command.add_argument("--engine", choices=["spark", "sail"], help="instead of the project's engine")
@@ -27,7 +30,7 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
 def _run(given: Namespace) -> None:
     from skillshift.pipeline import run
 
-    options = {name: getattr(given, name) for name in ("force", "prune", "unlock", "lake", "engine")}
+    options = {name: getattr(given, name) for name in ("force", "prune", "unlock", "lake", "engine", "downloads")}
     run(given.project, given.stages, **options)
 
 

@@ -6,8 +6,11 @@ from pathlib import Path
 import pandas as pd
 import pyarrow.parquet as pq
 
+from skillshift.advice.gap import gap
 from skillshift.advice.queries import sql
+from skillshift.advice.recommend import recommend
 from skillshift.advice.similar import similar
+from skillshift.demo import people
 from skillshift.demo.ads import make_ads
 from skillshift.demo.market import YEARS, load_market
 from skillshift.errors import SkillshiftError
@@ -17,10 +20,17 @@ from skillshift.messages import log, quietly
 from skillshift.pipeline import run
 
 ADS_A_YEAR = 12_000
+_REFERENCE = {
+    "occupations": people.make_occupations,
+    "profiles": people.make_profiles,
+    "education": people.make_education,
+    "moves": people.make_moves,
+}
 NEXT_STEPS = (
     "similar Nursing",
-    "similar Cleaner --to skill",
-    "similar Excel Budgeting Forecasting",
+    "recommend Cleaner --tag essential --region North",
+    'recommend --skills "Excel; Budgeting; Forecasting"',
+    'recommend Waiter --to "Data Analyst"',
     "tables",
     "sql \"SELECT year, title, median_salary FROM group_summary WHERE code = '3101' ORDER BY year\"",
 )
@@ -31,6 +41,22 @@ synthetic = true
 
 [ads]
 path = "synthetic-ads-*.parquet"
+
+[occupations]
+path = "synthetic-occupations.csv"
+
+[profiles]
+path = "synthetic-profiles.csv"
+
+[education]
+path = "synthetic-education.csv"
+
+[moves]
+path = "synthetic-moves.csv"
+
+[transitions]
+folds = 3
+repeats = 2
 """
 
 
@@ -47,13 +73,17 @@ def run_demo(lake: Address = "demo-lake", *, engine: str | None = None) -> dict[
     folder = Path(storage.absolute(lake), "_demo")
     if Snapshot(lake).runs and not folder.exists():
         raise SkillshiftError(f"{lake} is a lake of other data, which the demo would mix with. Choose another --lake.")
-    log.info(f"demo: {ADS_A_YEAR * len(YEARS):,} synthetic ads, and their project file, in {folder}")
+    log.info(
+        f"demo: {ADS_A_YEAR * len(YEARS):,} synthetic ads, a panel of workers, and their project file, in {folder}"
+    )
     folder.mkdir(parents=True, exist_ok=True)
     market = load_market()
     for year in YEARS:
         ads = io.BytesIO()
         pq.write_table(make_ads(market, year, ADS_A_YEAR), ads)
         _save(folder / f"synthetic-ads-{year}.parquet", ads.getvalue())
+    for name, make in _REFERENCE.items():
+        _save(folder / f"synthetic-{name}.csv", make(market).to_csv(index=False).encode())
     (folder / "project.toml").write_text(_PROJECT, encoding="utf-8")
     run(folder / "project.toml", engine=engine)
 
@@ -61,7 +91,12 @@ def run_demo(lake: Address = "demo-lake", *, engine: str | None = None) -> dict[
     with quietly():
         return {
             "Skills that go with Python (synthetic)": similar("Python", lake=lake, top=5),
-            "Occupations nearest to Cleaner (synthetic)": similar("Cleaner", lake=lake, top=5),
+            "Where cleaners move without a pay cut (synthetic)": recommend(
+                "Cleaner", lake=lake, top=5, min_salary_change=0
+            )[["title", "probability", "salary_change", "education_gap", "lacking_skills"]],
+            "What a cleaner learns first for aged care (synthetic)": gap(
+                "Cleaner", "Aged Care Worker", lake=lake, top=5
+            ),
             "Skills whose share of ads grew most (synthetic)": sql(
                 f"""
                 SELECT skill, round(100 * old.share, 1) AS percent_{first}, round(100 * new.share, 1) AS percent_{last}

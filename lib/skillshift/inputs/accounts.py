@@ -18,6 +18,7 @@ from skillshift.inputs.values.conventions import settle
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables.inputs import INPUT_FILES
 from skillshift.lake.transaction import Transaction
+from skillshift.messages import listed
 from skillshift.settings.section import Check
 
 COUNTS = ("read", "kept", "filtered", "duplicates", "rejected")
@@ -112,26 +113,33 @@ def check_accounts(
         between("read = kept + filtered + duplicates + rejected", "unaccounted", 0, 0, critical=True),
         between("some rows are kept", "kept_in_all", 1, None, critical=True),
         between("every file has rows", "read", 1, None, critical=False),
+        between("most numbers of each column can be read", "unreadable_share", 0, 0.5, critical=True),
+        between("all numbers can be read", "unreadable_share", 0, 0, critical=False),
+        between("a column that one file fills, all files fill", "empty_columns", 0, 0, critical=False),
     ]
-    notes = {}
+    used = [name for name in reading.sources if any(each.details["filled"].get(name) for each in accounts)]
+    notes, worst, lacking = {}, [], []
     for each in accounts:
         examples = each.details["examples"]
         notes[each.file, "rejected_share"] = f"{each.rejected:,} of {each.read:,}, such as {examples.get('rejected')}"
         notes[each.file, "kept_in_all"] = f"{each.read:,} read, {each.filtered:,} filtered, {each.rejected:,} rejected"
         notes[each.file, "read"] = "it has none"
-        for name, count in each.details["unreadable"].items():
+        filled, lost = (Counter[str](each.details[key]) for key in ("filled", "unreadable"))
+        shares = {name: count / (count + filled[name]) for name, count in lost.items()}
+        worst.append(max(shares.values(), default=0))
+        for name in sorted(shares, key=shares.__getitem__)[-1:]:
             cure = "A word for 'not stated' belongs under `missing`."
-            notes[each.file, f"{name}_unreadable_share"] = f"{count:,} unreadable, such as {examples[name]}. {cure}"
-    for name, source in reading.sources.items():
-        filled, lost = (pd.Series([a.details[key].get(name, 0) for a in accounts]) for key in ("filled", "unreadable"))
-        if not filled.any() and not lost.any():
-            continue
-        counts[f"{name}_filled_share"] = filled / pd.Series([each.usable or None for each in accounts], dtype=float)
-        if not source.field.required and source.field.kind != "id":
-            checks.append(between(f"every file has some {name}", f"{name}_filled_share", 1e-12, 1, critical=False))
-        if not source.field.vital:
-            column = f"{name}_unreadable_share"
-            counts[column] = lost / (filled + lost).clip(lower=1)
-            checks.append(between(f"most values of {name} can be read", column, 0, 0.5, critical=True))
-            checks.append(between(f"all values of {name} can be read", column, 0, 0, critical=False))
+            notes[each.file, "unreadable_share"] = (
+                f"{lost[name]:,} of {name} unreadable, such as {examples[name]}. {cure}"
+            )
+        empty = [name for name in used if not filled[name] and each.usable]
+        lacking.append(len(empty))
+        notes[each.file, "empty_columns"] = f"no {listed(empty)}"
+    shares_filled = {
+        f"{name}_filled_share": [a.details["filled"].get(name, 0) / a.usable if a.usable else None for a in accounts]
+        for name in reading.sources
+    }
+    counts = counts.join(
+        pd.DataFrame({"unreadable_share": worst, "empty_columns": lacking} | shares_filled, dtype=float)
+    )
     return check_files(counts, [*checks, *own, *(c for c in reading.settings.checks if c.on == "files")], notes)

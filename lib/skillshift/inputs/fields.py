@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-Kind = Literal["id", "code", "text", "date", "number", "money", "list"]
+Kind = Literal["id", "code", "text", "date", "number", "money", "flag", "list"]
 
 
 @dataclass(frozen=True)
@@ -18,11 +18,13 @@ class Field:
     bounds: tuple[float, float] = (0, math.inf)
     missing: tuple[str, ...] = ()
     """Placeholders that are particular to this column."""
+    whole_row: bool = False
+    """The column is optional, but where a file has it, a row is of no use without it."""
 
     @property
     def vital(self) -> bool:
         """Whether an unreadable value costs the whole row. An optional number is only left empty."""
-        return self.required or self.kind not in ("number", "money")
+        return self.required or self.whole_row or self.kind not in ("number", "money")
 
 
 @dataclass(frozen=True)
@@ -32,4 +34,5 @@ class Layout:
     columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     recode: Mapping[str, Mapping[str, str | int | float]] = field(default_factory=dict)
+    widths: Mapping[str, int] = field(default_factory=dict)
     quoted: bool = True

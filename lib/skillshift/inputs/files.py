@@ -52,7 +52,7 @@ def find_files(paths: Iterable[str], project: Project, sha256: str | None = None
     """The files behind some paths, globs, folders and URLs, in order of name. Each must match something."""
     found: dict[str, InputFile] = {}
     for path in paths:
-        files = [_fetched(path, sha256)] if _is_url(path) else _listed(path, project)
+        files = [_fetched(path, sha256, project)] if _is_url(path) else _listed(path, project)
         if not files:
             raise SkillshiftError(f"No data file matches {path} (looked at {storage.absolute(path, project.folder)}).")
         found |= {file.name: file for file in files}
@@ -63,11 +63,16 @@ def _is_url(path: str) -> bool:
     return path.startswith(("http://", "https://"))
 
 
-def _fetched(url: str, sha256: str | None) -> InputFile:
+def _fetched(url: str, sha256: str | None, project: Project) -> InputFile:
+    """The file behind a URL: a copy in the project's `downloads`, known by name and checksum, or else a download."""
     name = public(url)
-    folder = cache_folder("inputs") / hashlib.sha256(url.encode()).hexdigest()[:16]
-    target = folder / (Path(unquote(name)).name or "download")
-    download(url, target, sha256, advice="Fetch it by hand, and set `path` to the copy.")
+    base = Path(unquote(name)).name or "download"
+    if project.downloads:
+        for address in storage.files_under(storage.absolute(project.downloads, project.folder)):
+            if address.endswith(f"/{base}") and sha256 in (None, (copy := described(address, name)).checksum()):
+                return copy
+    target = cache_folder("inputs") / hashlib.sha256(url.encode()).hexdigest()[:16] / base
+    download(url, target, sha256, advice=f"Put a copy of {base} in a folder, and name that with --downloads.")
     return described(target.as_posix(), name)
 
 

@@ -11,11 +11,9 @@ from numpy.typing import NDArray
 from skillshift.errors import SkillshiftError
 from skillshift.inputs.fields import Kind
 from skillshift.inputs.values.dates import DATE
-from skillshift.inputs.values.distinct import each_distinct, encoded
+from skillshift.inputs.values.distinct import TRUTH, each_distinct, encoded
 from skillshift.names import name_key
 from skillshift.settings.section import Condition, Range
-
-_TRUTH = {True: "true|yes|1", False: "false|no|0"}
 
 
 def kind_for(condition: Condition) -> Kind:
@@ -54,7 +52,7 @@ def matches(values: pa.Array, condition: Condition) -> NDArray[np.bool_]:
 
 def _pattern(value: str | bool | int | float) -> str:
     if isinstance(value, bool):
-        return _TRUTH[value]
+        return TRUTH[value]
     if isinstance(value, str):
-        return ".*".join(map(re.escape, name_key(value).split("*")))
+        return re.escape(name_key(value)).replace(r"\*", ".*").replace(r"\?", ".")
     return re.escape(str(value).removesuffix(".0")) + r"(?:\.0)?"

@@ -172,9 +172,20 @@ def check_rows(files: Sequence[DataFile], checks: Sequence[Check], transaction: 
             )
         else:
             [(success, result)] = _validate_files(files, [check])
-            observed = result.get("observed_value", f"{result.get('unexpected_count', 0):,} values are unexpected")
-            outcomes.append(_outcome(check, success, _shown(observed)))
+            outcomes.append(_outcome(check, success, _observed(result)))
     return outcomes
+
+
+def check_frame(rows: pd.DataFrame, checks: Sequence[Check]) -> list[Outcome]:
+    """Check rows that the driver holds."""
+    results = _validate(rows, checks) if checks and len(rows) else []
+    return [
+        _outcome(check, success, _observed(result)) for check, (success, result) in zip(checks, results, strict=False)
+    ]
+
+
+def _observed(result: Mapping[str, Any]) -> str:
+    return _shown(result.get("observed_value", f"{result.get('unexpected_count', 0):,} values are unexpected"))
 
 
 def enforce(section: str, outcomes: Sequence[Outcome], transaction: Transaction) -> None:

@@ -1,7 +1,9 @@
 """From a section's settings to a recipe that any task can follow: which columns to take, and how to read them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from skillshift.errors import SkillshiftError
 from skillshift.inputs.fields import Field, Layout
@@ -10,6 +12,9 @@ from skillshift.inputs.formats.raw import Need, Request
 from skillshift.inputs.values.distinct import MISSING
 from skillshift.names import name_key, suggestion, tidy
 from skillshift.settings.section import Input
+
+Choice = TypeVar("Choice")
+_RESERVED = ("year", "month", "file", "row", "place", "record", "skill_ids")
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,7 @@ class Source:
     missing: frozenset[str]
     recode: Mapping[str, str]
     width: int | None
+    pattern: re.Pattern[str] | None
 
     def clean(self, text: str) -> str | None:
         """A cell's text after recoding, or None if it stands for a missing value."""
@@ -37,16 +43,25 @@ class Reading:
     request: Request
 
 
-def plan_reading(section: str, settings: Input, fields: Sequence[Field], layouts: Mapping[str, Layout]) -> Reading:
+def choose_layout(section: str, settings: Input, layouts: Mapping[str, Choice]) -> Choice | None:
     if settings.layout is not None and settings.layout not in layouts:
         known = f"The layouts are {', '.join(layouts)}." if layouts else "It has no layouts."
         raise SkillshiftError(f"[{section}] has an unknown layout {settings.layout!r}. {known}")
-    layout = layouts[settings.layout] if settings.layout else Layout()
+    return layouts[settings.layout] if settings.layout else None
+
+
+def plan_reading(section: str, settings: Input, fields: Sequence[Field], layout: Layout) -> Reading:
     ours = {field.name: field for field in fields}
     for name in settings.columns:
         if name not in ours:
             hint = suggestion(name, ours) or f" A column of your own goes under [{section}.extra]."
             raise SkillshiftError(f"[{section}.columns] maps {name!r}, which is not a column of {section}.{hint}")
+    for name in settings.extra:
+        if name in (*ours, *_RESERVED) or not re.fullmatch("[a-z][a-z0-9_]*", name):
+            raise SkillshiftError(
+                f"{name!r} cannot name a column of your own: use lower-case letters, digits and _, and none of the "
+                f'standard names. Under [{section}.extra], write your_name = "Their Name".'
+            )
     ours |= {name: Field(name, "text") for name in settings.extra}
     mapped = {name: tuple(theirs) for name, theirs in (settings.columns | settings.extra).items()}
     for name, condition in (*settings.keep.items(), *settings.drop.items()):
@@ -54,7 +69,7 @@ def plan_reading(section: str, settings: Input, fields: Sequence[Field], layouts
             ours[name] = Field(name, kind_for(condition), bounds=(-float("inf"), float("inf")))
             mapped[name] = (name,)
         check_condition(name, ours[name].kind, condition)
-    for setting in ("missing", "recode", "code_width"):
+    for setting in ("missing", "recode", "code_width", "code_pattern"):
         for name in getattr(settings, setting):
             if name not in ours:
                 raise SkillshiftError(f"[{section}] {setting} names {name!r}, not a column.{suggestion(name, ours)}")
@@ -73,7 +88,8 @@ def plan_reading(section: str, settings: Input, fields: Sequence[Field], layouts
             names,
             missing.difference(map(name_key, settings.not_missing)),
             {name_key(old): str(new) for old, new in recode.items()},
-            settings.code_width.get(name),
+            settings.code_width.get(name, preset.widths.get(name)),
+            settings.code_pattern.get(name),
         )
         filtered = name in settings.keep or name in settings.drop
         if name in mapped:

@@ -16,7 +16,7 @@ from skillshift.inputs.reading import Reading, Source
 from skillshift.inputs.values.codes import read_codes, read_ids
 from skillshift.inputs.values.conventions import Convention
 from skillshift.inputs.values.dates import read_dates
-from skillshift.inputs.values.distinct import Parsed, each_distinct, encoded, plain
+from skillshift.inputs.values.distinct import Parsed, each_distinct, encoded, plain, read_flag
 from skillshift.inputs.values.lists import pooled, read_lists
 from skillshift.inputs.values.numbers import read_numbers
 
@@ -70,7 +70,7 @@ class Normaliser:
         for name, parsed in columns.items():
             if parsed.faults is not None and sources[name].field.vital:
                 reasons = pc.coalesce(reasons, pc.binary_join_element_wise(name, parsed.faults, " "))
-            if sources[name].field.required and parsed.values.null_count:
+            if (sources[name].field.required or sources[name].field.whole_row) and parsed.values.null_count:
                 reasons = pc.coalesce(reasons, pc.if_else(parsed.values.is_null(), f"{name} is missing", None))
         filtered = self._filtered(columns, size)
         rejected = _mask(reasons) & ~filtered
@@ -117,9 +117,11 @@ class Normaliser:
                 case "id":
                     return read_ids(values, source.missing)
                 case "code":
-                    return read_codes(values, source.clean, source.width)
+                    return read_codes(values, source.clean, source.width, source.pattern)
                 case "text":
                     return each_distinct(encoded(values), source.clean, pa.string())
+                case "flag":
+                    return each_distinct(encoded(values), lambda text: read_flag(source.clean(text)), pa.bool_())
                 case "date":
                     return read_dates(values, conventions["date_order"], source.clean)
                 case "list":

@@ -1,5 +1,6 @@
 """How a table is declared. Its Arrow and Delta schemas, output checks and documentation all come from this."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import pyarrow as pa
@@ -45,8 +46,9 @@ class Table:
         """The columns inside a data file; the partition's value is in the log."""
         return tuple(column for column in self.columns if not (self.by_year and column.name == "year"))
 
-    def extended(self, *columns: Column) -> "Table":
-        return replace(self, columns=self.columns + columns)
+    def with_own_columns(self, names: Iterable[str]) -> "Table":
+        own = tuple(Column(name, "string", "The project's own column.", True) for name in names)
+        return replace(self, columns=self.columns + own)
 
 
 YEAR = Column("year", "int", "Calendar year.")

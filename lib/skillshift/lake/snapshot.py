@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import lru_cache
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
@@ -29,7 +30,7 @@ class Snapshot:
             raise SkillshiftError(f"The lake has no finished run {run}; the table `runs` lists them.")
         self.latest: dict[str, Run] = {each.stage: each for each in finished}
         """The last finished run of each stage."""
-        self.versions = {name: at for each in self.latest.values() for name, at in each.versions_written.items()}
+        self.versions = {name: at for each in finished for name, at in each.versions_written.items()}
         self._listing = lru_cache(maxsize=None)(self._list)
 
     @property
@@ -70,6 +71,10 @@ class Snapshot:
             match = pc.field(name) == value
             where = match if where is None else where & match
         return self.dataset(table).to_table(columns and list(columns), filter=where)
+
+    def frame(self, table: Table, columns: Sequence[str] | None = None, **equal: object) -> pd.DataFrame:
+        frame: pd.DataFrame = self.read(table, columns, None, **equal).to_pandas()
+        return frame
 
     def outdated(self) -> list[str]:
         """The stages whose results are older than a table that they rest on, directly or through another stage."""

@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TypeAlias
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -24,6 +25,7 @@ from skillshift.lake.tables import ALL
 from skillshift.lake.tables.history import QUALITY_CHECKS, RUNS
 
 _SCRATCH = "_scratch"
+Rows: TypeAlias = pa.Table | pd.DataFrame | Mapping[str, object]
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,11 @@ class Transaction:
         """The table as this stage writes it, with any columns of the project's own."""
         return self._tables[table.name]
 
+    def declare(self, table: Table) -> Table:
+        """Give one of the stage's tables the columns that turned up in its input."""
+        self._tables[table.name] = table
+        return table
+
     def writer(self, table: Table) -> Writer:
         return Writer(self.declared(table), self.before.folder(table.name), self._tag)
 
@@ -75,15 +82,17 @@ class Transaction:
         folder = self.before.folder(table.name)
         return [file for file in (*self.before.files(table), *self._added[folder]) if file not in self._removed[folder]]
 
-    def append(self, table: Table, rows: pa.Table | Mapping[str, object], year: int | None = None) -> None:
-        """Add rows that the driver holds, after checking their key."""
+    def append(self, table: Table, rows: Rows, year: int | None = None) -> None:
+        """Add rows that the driver holds, after checking their key. In a data frame, NaN stands for null."""
         given = rows if isinstance(rows, pa.Table) else pa.table(rows)
+        if not given.num_rows:
+            return
         key = [name for name in table.key if name in given.column_names]
         if key and given.group_by(key).aggregate([]).num_rows != given.num_rows:
             raise ValueError(f"{table.name} has rows that share a key")
         self.add(self.writer(table).write(given, year))
 
-    def replace(self, table: Table, rows: pa.Table | Mapping[str, object]) -> None:
+    def replace(self, table: Table, rows: Rows) -> None:
         self.remove(self.files(table))
         self.append(table, rows)
 

@@ -17,3 +17,10 @@ def ranks_in_rows(scores: NDArray[np.float64]) -> NDArray[np.int32]:
     result = np.empty_like(places)
     np.put_along_axis(result, order, np.maximum.accumulate(places, axis=1), axis=1)
     return result
+
+
+def area_under_roc(positives: NDArray[np.float64], negatives: NDArray[np.float64]) -> float:
+    """The chance that a positive scores above a negative, a tie counting half."""
+    ordered = np.sort(negatives)
+    below = np.searchsorted(ordered, positives, "left") + np.searchsorted(ordered, positives, "right")
+    return float(below.mean() / (2 * len(ordered)))

@@ -4,10 +4,11 @@ from typing import Literal
 
 from pydantic import PositiveInt
 
-from skillshift.settings.section import Input, Texts
+from skillshift.settings.reference import Coded
+from skillshift.settings.section import Texts
 
 
-class Ads(Input):
+class Ads(Coded):
     skills_path: Texts = []
     skill_separator: str | None = None
     one_row_per_skill: bool | None = None

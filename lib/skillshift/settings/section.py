@@ -2,11 +2,15 @@
 
 import codecs
 import datetime as dt
+import json
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from skillshift.names import suggestion
+
+_SECRETS = re.compile(r'(https?://)(?:[^/@"]*@)?([^"?]*)[^"]*')
 
 
 def as_list(value: object) -> object:
@@ -72,6 +76,7 @@ class Input(Section):
     not_missing: Texts = []
     recode: dict[str, dict[str, str | int | float]] = {}
     code_width: dict[str, Annotated[int, Field(ge=1, le=30)]] = {}
+    code_pattern: dict[str, re.Pattern[str]] = {}
     max_rejected: Share = 0.1
     checks: list[Check] = []
 
@@ -85,11 +90,21 @@ class Input(Section):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if bool(self.path) == bool(self.table):
+        if self.needs_source() and bool(self.path) == bool(self.table):
             raise ValueError("give either `path` (files) or `table` (a table in Spark's catalog).")
         return self
+
+    def needs_source(self) -> bool:
+        return True
+
+    def described(self) -> dict[str, Any]:
+        """The settings as `runs` records them, without any password or token in an address."""
+        given = self.model_dump(mode="json", exclude_unset=True)
+        described: dict[str, Any] = json.loads(_SECRETS.sub(r"\1\2", json.dumps(given)))
+        return described
 
     def meaning(self) -> dict[str, Any]:
         """The settings that decide what a given file's rows become."""
         where_or_whether = {"path", "skills_path", "table", "sha256", "max_rejected", "checks"}
+        where_or_whether |= {"crosswalk", "max_unmatched"}
         return self.model_dump(mode="json", exclude=where_or_whether, exclude_defaults=True)

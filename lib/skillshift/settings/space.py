@@ -1,6 +1,5 @@
 """The `[space]` section."""
 
-import re
 from typing import Any
 
 from pydantic import NonNegativeInt, PositiveInt, field_validator, model_validator
@@ -26,11 +25,6 @@ class Dimension(Section):
     @property
     def name(self) -> str:
         return f"{self.column}_{self.depth}" if self.depth else self.column
-
-    def cut(self, code: str) -> str:
-        """`15-2051.00` at depth 4 is `15-20`. A shorter code stays whole."""
-        prefix = re.match(rf"(?:\W*\w){{{self.depth}}}", code) if self.depth else None
-        return prefix[0] if prefix else code
 
 
 class Space(Section):

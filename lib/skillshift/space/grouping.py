@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from skillshift.names import cut_code
 from skillshift.settings.space import Dimension
 
 
@@ -15,7 +16,7 @@ def codes_of(column: pa.ChunkedArray, dimension: Dimension) -> pa.DictionaryArra
     values = column.unify_dictionaries().combine_chunks()
     if not dimension.depth:
         return values
-    cut = pa.array(map(dimension.cut, values.dictionary.to_pylist()), pa.string())
+    cut = pa.array([cut_code(code, dimension.depth) for code in values.dictionary.to_pylist()], pa.string())
     return pc.dictionary_encode(cut).take(values.indices)
 
 

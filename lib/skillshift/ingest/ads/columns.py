@@ -1,11 +1,8 @@
 """What an ad consists of, and how vendors lay it out."""
 
-import re
 
-from skillshift.errors import SkillshiftError
 from skillshift.inputs.fields import Field, Layout
-from skillshift.inputs.reading import Reading, plan_reading
-from skillshift.lake.declaration import Column, Table
+from skillshift.inputs.reading import Reading, choose_layout, plan_reading
 from skillshift.lake.tables.ads import ADS
 from skillshift.project import Project
 from skillshift.settings.ads import Ads
@@ -88,23 +85,12 @@ LAYOUTS = {
 def ads_settings(project: Project) -> Ads:
     """The `[ads]` section, with a column taken along for each dimension that names one of the file's own."""
     assert project.ads
-    standard = {field.name for field in FIELDS}
     extra = {each.column: [each.column] for each in project.space.dimensions if each.column not in ADS.schema.names}
     extra |= project.ads.extra
-    for name in extra:
-        if name in standard or name in ADS.schema.names or not re.fullmatch("[a-z][a-z0-9_]*", name):
-            raise SkillshiftError(
-                f"{name!r} cannot name a column of your own: use lower-case letters, digits and _, and none of the "
-                'standard names. Under [ads.extra], write your_name = "Their Name".'
-            )
     # The text of an ad is neither read nor stored.
     columns = {ours: theirs for ours, theirs in project.ads.columns.items() if ours != "text"}
     return project.ads.model_copy(update={"extra": dict(sorted(extra.items())), "columns": columns})
 
 
 def ads_reading(settings: Ads) -> Reading:
-    return plan_reading("ads", settings, FIELDS, LAYOUTS)
-
-
-def with_extras(table: Table, settings: Ads) -> Table:
-    return table.extended(*(Column(name, "string", "The project's own column.", True) for name in settings.extra))
+    return plan_reading("ads", settings, FIELDS, choose_layout("ads", settings, LAYOUTS) or Layout())

@@ -6,9 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from skillshift.errors import SkillshiftError
-from skillshift.inputs.files import InputFile, find_files, is_delta_table
-from skillshift.inputs.spark_tables import SparkTable
-from skillshift.lake import storage
+from skillshift.inputs.files import InputFile, find_files
+from skillshift.inputs.spark_tables import SparkTable, find_sources
 from skillshift.lake.engine.tasks import Engine
 from skillshift.project import Project
 from skillshift.settings.ads import Ads
@@ -33,10 +32,9 @@ class Delivery:
 
 
 def find_deliveries(settings: Ads, project: Project, engine: Engine) -> list[Delivery]:
-    folders = [path for path in settings.path if is_delta_table(path, project)]
-    tables = [SparkTable(path.rstrip("/"), storage.absolute(path, project.folder)) for path in folders]
-    tables += [SparkTable(settings.table)] if settings.table else []
-    files = find_files([path for path in settings.path if path not in folders], project, settings.sha256)
+    sources = find_sources(settings, project)
+    tables = [each for each in sources if isinstance(each, SparkTable)]
+    files = [each for each in sources if isinstance(each, InputFile)]
     skill_files = find_files(settings.skills_path, project)
     if settings.layout == "burning_glass" and not skill_files:
         files, skill_files = _main_and_skill(files)

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from skillshift.errors import SkillshiftError
 from skillshift.ingest.ads import sizes
-from skillshift.ingest.ads.columns import ads_reading, ads_settings, with_extras
+from skillshift.ingest.ads.columns import ads_reading, ads_settings
 from skillshift.ingest.ads.deliveries import find_deliveries
 from skillshift.ingest.ads.parse import Parser, Part, PartResult
 from skillshift.ingest.ads.pieces import SPELLINGS, Piece
@@ -42,7 +42,7 @@ class AdsUpdate:
     def __init__(self, project: Project, lake: Snapshot, engine: Engine, options: Options) -> None:
         self._settings = settings = ads_settings(project)
         self._reading = ads_reading(settings)
-        self._ads, self._duplicates = with_extras(ADS, settings), with_extras(DUPLICATE_ADS, settings)
+        self._ads, self._duplicates = (table.with_own_columns(settings.extra) for table in (ADS, DUPLICATE_ADS))
         self.tables = (self._ads, self._duplicates, SKILLS, INPUT_TERMS)
         self.meaning = settings.meaning()
         self.standards = settings.model_dump(mode="json", include={"checks", "max_rejected"})
@@ -51,7 +51,7 @@ class AdsUpdate:
         self._known = read_accounts(lake, "ads")
         deliveries = find_deliveries(settings, project, engine)
         missing = sorted(set(self._known).difference(delivery.name for delivery in deliveries))
-        reinterpreted = last is not None and last.settings.get("ads") != self.meaning
+        reinterpreted = last is not None and last.settings.get("ads", self.meaning) != self.meaning
         if missing and not options.prune:
             gone = f"The lake has ads from {listed(missing)}, which `path` no longer finds"
             if reinterpreted:
@@ -65,7 +65,7 @@ class AdsUpdate:
             if self._redo or each.name not in self._known or self._known[each.name].stamp != each.stamp
         ]
         same_standards = last is not None and last.state.get("ads") == self.standards
-        self.up_to_date = same_standards and not self._candidates and not self._pruned
+        self.up_to_date = same_standards and not options.force and not self._candidates and not self._pruned
         self.is_large = sum(each.size for each in self._candidates) > sizes.SMALL_FILES
 
     def apply(self, transaction: Transaction) -> str:

@@ -84,7 +84,7 @@ def _read_archive(address: str, name: str, request: Request) -> Iterator[RawBatc
         )
         if not members:
             raise SkillshiftError(f"{name} holds no data file.")
-        for member in members:
+        for member in (each for each in members if re.search(request.members or "", each, re.IGNORECASE)):
             if archive.getinfo(member).flag_bits & 1 or _endings(member)[0] == "zip":
                 raise SkillshiftError(f"{member} in {name} has a password or is itself a zip. Unpack it first.")
             document = Document(f"{member} in {name}", lambda member=member: archive.open(member))  # type: ignore[misc]

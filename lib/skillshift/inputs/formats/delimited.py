@@ -32,7 +32,7 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
         backslash = (
             request.quoted and '\\"' in text[: 1 << 20] and _sniff(_whole_lines(text), "Escape", delimiter) == "\\"
         )
-        lines = iter(text[: 1 << 16].splitlines(keepends=True))
+        lines = iter(text[: 1 << 20].splitlines(keepends=True))
         header = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t"))
         found = request.among(header, document.name)
         request.require(found, header, document.name)
@@ -70,6 +70,7 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
                     (int(number), f"{cells} cells where the header has {len(header)}")
                     for number, cells in zip(rows[ragged], fields[ragged], strict=True)
                 ],
+                header=header,
             )
             text = stream.read(_CHUNK)
 

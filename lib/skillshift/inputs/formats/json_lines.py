@@ -22,9 +22,12 @@ _SAMPLE = 1000
 def read(document: Document, request: Request) -> Iterator[RawBatch]:
     with document.text(request.encoding) as stream, duckdb.connect(config={"threads": 1}) as database:
         seen: dict[str, Path] = {}
+        shape: dict[str, Shape] = {}
         row = 1
         for lines in _chunks(stream, document.name):
-            seen = seen or _paths(lines, request, document.name)
+            if not shape:
+                shape = _shape(lines, document.name)
+                seen = _paths(shape, request, document.name)
             # Writers leave null fields out, so one that the sample lacks may still turn up.
             paths = {name: seen.get(name) or list(name.split(".")) for name in request.wanted}
             text = pc.utf8_trim_whitespace(pa.array(lines, pa.string()))
@@ -36,8 +39,10 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
             records = records.filter(good)
             columns = {name: records[f"c{index}"].combine_chunks() for index, name in enumerate(paths)}
             columns = {name: each for name, each in columns.items() if name in seen or each.null_count < len(each)}
-            yield RawBatch(columns, rows[good], [(int(number), "not a JSON object") for number in rows[broken]])
-        if not seen:
+            yield RawBatch(
+                columns, rows[good], [(int(number), "not a JSON object") for number in rows[broken]], header=list(shape)
+            )
+        if not shape:
             raise SkillshiftError(f"{document.name} is empty.")
 
 
@@ -54,14 +59,18 @@ def _chunks(stream: io.TextIOWrapper, name: str) -> Iterator[list[str]]:
         lines = stream.readlines(_CHUNK)
 
 
-def _paths(lines: list[str], request: Request, file: str) -> dict[str, Path]:
-    shape: Shape = {}
+def _shape(lines: list[str], file: str) -> dict[str, Shape]:
+    shape: dict[str, Shape] = {}
     for line in lines[:: len(lines) // _SAMPLE + 1]:
         with contextlib.suppress(json.JSONDecodeError, RecursionError):
             if isinstance(record := json.loads(line), dict):
-                shape = widened(shape, record)
+                widened(shape, record)
     if not shape:
         raise SkillshiftError(f"{file} has neither a JSON object on each line nor one array of objects.")
+    return shape
+
+
+def _paths(shape: Shape, request: Request, file: str) -> dict[str, Path]:
     ways = {name: follow(shape, name, file, named_items=name in request.lists) for name in request.wanted}
     paths = {name: path for name, path in ways.items() if path}
     request.require(paths, dotted_names(shape), file)

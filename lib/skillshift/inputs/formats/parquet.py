@@ -20,7 +20,7 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
         ways = {name: follow(shape, name, document.name, named_items=name in request.lists) for name in request.wanted}
         paths = {name: path for name, path in ways.items() if path}
         request.require(paths, dotted_names(shape), document.name)
-        columns = list({path[0]: None for path in paths.values()})
+        columns = list({path[0]: None for path in paths.values()}) or None
         # Text that the file stores as a dictionary stays one, so a name is handled once, not once per mention.
         first = metadata.row_group(0) if metadata.num_row_groups else None
         leaves = [first.column(index) for index in range(metadata.num_columns)] if first else []
@@ -31,7 +31,7 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
             row = starts[group]
             for batch in file.iter_batches(_BATCH, [group], columns, use_threads=False):
                 values = {name: _along(batch[path[0]], path[1:], name in request.lists) for name, path in paths.items()}
-                yield RawBatch(values, row + np.arange(len(batch)))
+                yield RawBatch(values, row + np.arange(len(batch)), header=metadata.schema.to_arrow_schema().names)
                 row += len(batch)
 
 

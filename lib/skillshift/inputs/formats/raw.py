@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from typing import IO
 
 import numpy as np
@@ -15,6 +16,8 @@ from skillshift.names import header_key, suggestion
 
 HEADER_ROWS = 50
 """How far down a file its header may be."""
+FIRST_COLUMN = "#1"
+"""Names a file's first column, whatever its heading."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Request:
     encoding: str | None = None
     quoted: bool = True
     sheet: str | None = None
+    members: str | None = None
+    """A pattern for the members of a zip that are wanted."""
 
     def without_need_for(self, names: Collection[str]) -> "Request":
         return replace(self, needs=tuple(need for need in self.needs if not set(need.names) & set(names)))
@@ -56,10 +61,17 @@ class Request:
                 )
 
     def header_row(self, rows: Sequence[Sequence[str]]) -> int:
-        """Which of a file's first rows is the header: the first of those that name the most wanted columns."""
+        """Which of a file's first rows is the header: the first of those that name the most wanted columns.
+
+        If none names any, as in a matrix of codes, it is the first row that is about as full as the usual one.
+        """
         keys = {header_key(name) for name in self.wanted}
-        scores = [(len(keys.intersection(map(header_key, row))), any(map(str.strip, row))) for row in rows]
-        return scores.index(max(scores))
+        named = [len(keys.intersection(map(header_key, row))) for row in rows]
+        filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+        if max(named):
+            return named.index(max(named))
+        usual = sorted(filled)[len(filled) // 2]
+        return next(at for at, cells in enumerate(filled) if cells >= min(max(usual - 1, 2), max(filled)))
 
     def top_level(self, header: Sequence[str], file: str) -> list[str]:
         """The columns of a nested table that hold anything wanted."""
@@ -69,9 +81,11 @@ class Request:
 
 
 def pick(name: str, header: Sequence[str], file: str) -> str | None:
-    """The one entry of a header that spells `name`, give or take letter case and spacing."""
+    """The one entry of a header that spells `name`, give or take letter case and spacing; or the first like `name*`."""
     key = header_key(name)
     matches = [entry for entry in header if entry == name] or [entry for entry in header if header_key(entry) == key]
+    if not matches and (name == FIRST_COLUMN or "*" in name):
+        return next((entry for entry in header if name == FIRST_COLUMN or fnmatchcase(header_key(entry), key)), None)
     if len(matches) > 1:
         raise SkillshiftError(f"{file} has more than one column named {name!r}.")
     return matches[0] if matches else None
@@ -85,6 +99,8 @@ class RawBatch:
     broken: list[tuple[int, str]] = field(default_factory=list)
     """Rows that could not even be split into values, with the reason."""
     part: str | None = None
+    header: Sequence[str] = ()
+    """All of the file's columns, wanted or not."""
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
             wanted: pa.array([_text(cells[at][position]) for at in filled], pa.string())
             for wanted, position in positions.items()
         }
-        yield RawBatch(columns, np.array(filled, np.int64) + 1, part=name)
+        yield RawBatch(columns, np.array(filled, np.int64) + 1, part=name, header=headers[name])
 
 
 def _text(cell: object) -> str:

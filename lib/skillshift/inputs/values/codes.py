@@ -15,14 +15,26 @@ _DATE = re.compile(rf"(?i)({_MONTH})[- ]\d{{2,4}}|\d{{1,2}}-({_MONTH})|\d{{4}}-\
 _ROUNDED = r"^\d[.,]\d+[eE]\+?\d+$"
 
 
-def read_codes(values: pa.Array, clean: Callable[[str], str | None], width: int | None) -> Parsed:
+def plain_code(text: str, width: int | None) -> str:
+    """A code without what spreadsheets add (`2611.0`, `="0110"`), and with `width` digits if it has fewer."""
+    code = re.sub(r'^(-?\d+)\.0$|^="(.*)"$', r"\1\2", text.strip())
+    return code.zfill(width) if width and code.isdigit() else code
+
+
+def read_codes(
+    values: pa.Array, clean: Callable[[str], str | None], width: int | None, pattern: re.Pattern[str] | None
+) -> Parsed:
     def read(text: str) -> str | None:
-        code = clean(re.sub(r"^\s*(-?\d+)\.0\s*$", r"\1", text))
+        code = clean(plain_code(text, None))
         if code is None:
             return None
         if _DATE.fullmatch(code):
             raise Unreadable("is a code that a spreadsheet turned into a date; export the column as text")
-        return code.zfill(width) if width and code.isdigit() else code
+        if pattern:
+            if not (found := pattern.search(code)) or not found[0]:
+                raise Unreadable("does not have the code_pattern")
+            code = found[0]
+        return plain_code(code, width)
 
     return each_distinct(encoded(values), read, pa.string())
 
@@ -53,5 +65,5 @@ def check_zeros(codes_by_source: Mapping[str, Iterable[str]], column: str) -> No
                 if code not in codes[other]:
                     raise SkillshiftError(
                         f"{source} has the {column} {code!r} where {other} has {whole!r}: its leading zeros seem to "
-                        f"be lost. Restore them with code_width = {{ {column} = {len(whole)} }} in its section."
+                        f"be lost. Restore them with code_width = {{ COLUMN = {len(whole)} }} in its section."
                     )

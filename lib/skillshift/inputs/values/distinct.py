@@ -1,5 +1,6 @@
 """Reading each distinct value of a column once, however many rows have it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -7,8 +8,28 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 MISSING = frozenset(
-    {"", "na", "n/a", "n.a.", "nan", "null", "none", "[none]", "<na>", "\\n", "-999", "*", "**", "#", "#n/a", "-", ".."}
+    {
+        "",
+        "na",
+        "n/a",
+        "n.a.",
+        "nan",
+        "null",
+        "none",
+        "[none]",
+        "<na>",
+        "\\n",
+        "-999",
+        "*",
+        "**",
+        "#",
+        "#n/a",
+        "-",
+        "..",
+        "\u2014",
+    }
 )
+TRUTH = {True: r"true|t|yes|y|1(\.0)?", False: r"false|f|no|n|0(\.0)?"}
 
 
 class Unreadable(Exception):
@@ -20,6 +41,15 @@ class Parsed:
     values: pa.Array
     faults: pa.Array | None = None
     """Per row, why its value is null though the cell was filled; None when no row has a fault."""
+
+
+def read_flag(text: str | None) -> bool | None:
+    for flag, pattern in TRUTH.items():
+        if text is not None and re.fullmatch(pattern, text.lower()):
+            return flag
+    if text is not None:
+        raise Unreadable("is neither true nor false")
+    return None
 
 
 def plain(values: pa.Array) -> pa.Array:

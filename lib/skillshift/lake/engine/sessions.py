@@ -1,5 +1,6 @@
 """Getting a Spark session: the caller's, spark-submit's, a remote one, a private local one, or Sail's."""
 
+import atexit
 import os
 import re
 import shutil
@@ -104,7 +105,12 @@ def remote_session(address: str) -> "SparkSession":
         from pyspark.sql.connect.session import SparkSession as ConnectSession
     except ImportError as error:
         raise SkillshiftError("Spark Connect needs the extra `connect`: install skillshift[connect].") from error
-    return ConnectSession(address)  # type: ignore[return-value]
+    # Left to the interpreter's teardown, closing can wait for ever on a gRPC thread that is already frozen.
+    # This is registered first so that it runs after pyspark's own handler, which still uses the channel.
+    opened: list[ConnectSession] = []
+    atexit.register(lambda: [session.client.close() for session in opened])
+    opened.append(ConnectSession(address))
+    return opened[0]  # type: ignore[return-value]
 
 
 @cache

@@ -8,11 +8,12 @@ import pickle
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import pyarrow as pa
+from threadpoolctl import threadpool_limits
 
 from skillshift.errors import SkillshiftError
 from skillshift.lake.engine import machine, sessions
@@ -141,6 +142,19 @@ class Tasks:
             if isinstance(outcome, SkillshiftError):
                 raise outcome
         return outcomes
+
+    def in_threads(self, doing: str, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """Like `map`, but on the driver's cores: for array work that releases the GIL."""
+        results = []
+        pool = ThreadPoolExecutor(machine.task_slots())
+        try:
+            with threadpool_limits(1, "blas"):
+                for result in pool.map(function, items):
+                    results.append(result)
+                    self._report(doing, len(results), len(items))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return results
 
     def _report(self, doing: str, done: int, total: int) -> None:
         if time.monotonic() - self._last_report >= _PROGRESS_SECONDS:

@@ -1,0 +1,142 @@
+"""What each occupation takes, seen through the ads' skills or, without ads, through the rated profiles."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Protocol
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+from numpy.typing import NDArray
+
+from skillshift.advice.matching import Names
+from skillshift.advice.skills_space import skills_space
+from skillshift.measures.distances import z_scores
+from skillshift.measures.skill_sets import as_shares
+from skillshift.occupations.facts import Facts
+
+Holder = int | tuple[int, ...]
+"""An occupation's position, or a person's own skills."""
+
+
+class Abilities(Protocol):
+    basis: str
+    names: NDArray[np.object_]
+    index: Names[int]
+    known: NDArray[np.bool_]
+    """The occupations of which anything is known."""
+    reliable: NDArray[np.bool_]
+
+    def closeness(self) -> NDArray[np.float64]:
+        """Occupations x occupations, higher for the more alike."""
+
+    def fit(self, people: Sequence[Sequence[int]]) -> NDArray[np.float64]:
+        """People x occupations: how well each list of skills suits each."""
+
+    def typical(self, occupation: int) -> list[int]:
+        """The skills that mark an occupation, the most important first."""
+
+    def usual(self, occupation: int) -> frozenset[int]:
+        """The skills that its workers can be taken to have."""
+
+    def distances(self, holder: Holder, target: int) -> pd.DataFrame:
+        """By skill of the target: its `importance` there, its `distance` from the holder, and columns that explain."""
+
+
+def _as_matrix(people: Sequence[Sequence[int]], skills: int) -> sp.csr_array:
+    ends, cells = np.cumsum([0, *map(len, people)]), [skill for own in people for skill in own]
+    return as_shares(sp.csr_array((np.ones(len(cells)), np.array(cells, int), ends), (len(people), skills)))
+
+
+class AdvertisedSkills:
+    basis = "the ads' similarity"
+    _COMMON = 0.1
+    """A skill is usual in an occupation if this share of its ads ask for it."""
+
+    def __init__(self, facts: Facts, year: int) -> None:
+        self._facts, self._year, self._space = facts, year, skills_space(facts.snapshot)
+        self.names, self.index = self._space.skills, self._space.skill_names
+        self._importance = facts.ads.importance(year, facts.codes)
+        self._prevalence = facts.ads.prevalence(year, facts.codes)
+        self.known = np.diff(self._importance.indptr) > 0
+        self.reliable = self.known & (facts.statistics(year)["ads_with_skills"].to_numpy() >= facts.ads.thin_ads)
+        self._reach = lru_cache(64)(self._reach_of)
+
+    def closeness(self) -> NDArray[np.float64]:
+        similarity = self._facts.ad_similarity(self._year)
+        assert similarity is not None
+        return similarity
+
+    def fit(self, people: Sequence[Sequence[int]]) -> NDArray[np.float64]:
+        own, theirs = _as_matrix(people, len(self.names)), as_shares(self._importance)
+        theta = self._space.theta(self._year)
+        few, many = (own, theirs) if len(people) <= theirs.shape[0] else (theirs, own)
+        blocks = [many @ theta.reach(few[start : start + 64].T.toarray()) for start in range(0, few.shape[0], 64)]
+        similarity = np.hstack(blocks).T if few is own else np.hstack(blocks)
+        return np.where(self.known & (similarity > 0), similarity, np.nan)
+
+    def _row(self, matrix: sp.csr_array, occupation: int) -> NDArray[np.float64]:
+        span = slice(*matrix.indptr[occupation : occupation + 2])
+        return np.bincount(matrix.indices[span], matrix.data[span], len(self.names)).astype(float)
+
+    def typical(self, occupation: int) -> list[int]:
+        prevalence = self._row(self._prevalence, occupation)
+        common = np.flatnonzero(prevalence >= self._COMMON)
+        return [
+            int(skill) for skill in common[np.argsort(-self._row(self._importance, occupation)[common], kind="stable")]
+        ]
+
+    def usual(self, occupation: int) -> frozenset[int]:
+        return frozenset(np.flatnonzero(self._row(self._prevalence, occupation) >= self._COMMON).tolist())
+
+    def _reach_of(self, holder: Holder) -> NDArray[np.float64]:
+        weights = self._row(self._importance, holder) if isinstance(holder, int) else self._space.shares(holder)
+        return self._space.theta(self._year).reach(weights / weights.sum())
+
+    def distances(self, holder: Holder, target: int) -> pd.DataFrame:
+        importance = self._row(self._importance, target)
+        skills = np.flatnonzero(importance)
+        columns = {
+            "importance": importance,
+            "distance": 1 - self._reach(holder),
+            "share_of_ads": self._row(self._prevalence, target),
+        }
+        return pd.DataFrame({name: values[skills] for name, values in columns.items()}, skills)
+
+
+class RatedSkills:
+    basis = "the distance between profiles"
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        rated = facts.ratings
+        self.names = rated.columns.to_numpy(object)
+        self.index = Names((name, at) for at, full in enumerate(self.names) for name in (full, full.partition(": ")[2]))
+        self._ratings = rated.reindex(facts.codes).to_numpy()
+        self._z = pd.DataFrame(z_scores(rated.to_numpy()), rated.index).reindex(facts.codes).to_numpy()
+        self.known = self.reliable = facts.codes.isin(rated.index)
+
+    def closeness(self) -> NDArray[np.float64]:
+        distance = self._facts.profile_distance
+        return np.full((len(self.known),) * 2, np.nan) if distance is None else 1 / (1 + distance)
+
+    def fit(self, people: Sequence[Sequence[int]]) -> NDArray[np.float64]:
+        """How far the listed measures stand out in each occupation, in standard deviations above its own average."""
+        return np.asarray(_as_matrix(people, len(self.names)) @ (self._z - self._z.mean(axis=1, keepdims=True)).T)
+
+    def typical(self, occupation: int) -> list[int]:
+        z = self._z[occupation]
+        return [int(measure) for measure in np.argsort(-z, kind="stable")[:25] if z[measure] > 0]
+
+    def usual(self, occupation: int) -> frozenset[int]:
+        return frozenset(np.flatnonzero(self._z[occupation] > 0).tolist())
+
+    @cached_property
+    def _middling(self) -> NDArray[np.float64]:
+        return np.asarray(np.nanmedian(self._ratings, axis=0))
+
+    def distances(self, holder: Holder, target: int) -> pd.DataFrame:
+        """A person is taken to be middling in what they do not list."""
+        own, needed = self._ratings[holder] if isinstance(holder, int) else self._middling, self._ratings[target]
+        table = pd.DataFrame({"importance": needed, "distance": needed - own, "own_rating": own})
+        return table[table["distance"] > 0]

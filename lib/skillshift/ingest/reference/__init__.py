@@ -1,0 +1,1 @@
+"""Inputs about occupations. They are small, so the driver reads them whole."""

@@ -1,0 +1,152 @@
+"""Reading one section into a data frame, through the same reader as ads."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from skillshift.errors import SkillshiftError
+from skillshift.inputs import quality
+from skillshift.inputs.accounts import Account, account_for, check_accounts, second_readings
+from skillshift.inputs.fields import Field, Layout
+from skillshift.inputs.files import InputFile
+from skillshift.inputs.formats import read_raw
+from skillshift.inputs.formats.raw import RawBatch, Request
+from skillshift.inputs.reading import Reading, choose_layout, plan_reading
+from skillshift.inputs.records import Normaliser, Records, Tally
+from skillshift.inputs.spark_tables import SparkTable, find_sources
+from skillshift.inputs.values.dates import DATE
+from skillshift.lake.transaction import Transaction
+from skillshift.project import Project
+from skillshift.settings.section import Condition, Input
+
+Frames = Mapping[str, pd.DataFrame]
+
+
+@dataclass(frozen=True)
+class Preset:
+    """How to read a publisher's file."""
+
+    layout: Layout = field(default_factory=Layout)
+    fields: tuple[Field, ...] = ()
+    """Columns to read beyond, or in place of, the section's own."""
+    keep: Mapping[str, Condition] = field(default_factory=dict)
+    sheet: str | None = None
+    files: str | None = None
+    """A pattern for the names that matter in a folder or zip."""
+    lookups: Mapping[str, "Preset"] = field(default_factory=dict)
+    """Further tables of the same download, which `finish` gets by name."""
+    finish: Callable[[pd.DataFrame, Frames], pd.DataFrame] = lambda rows, _: rows
+
+
+@dataclass
+class Loader:
+    """Reads sections, and keeps what must be recorded about them."""
+
+    project: Project
+    transaction: Transaction
+    accounts: dict[str, dict[str, Account]] = field(default_factory=dict)
+    rejects: list[pa.Table] = field(default_factory=list)
+    _exports: dict[SparkTable, tuple[InputFile, ...]] = field(default_factory=dict)
+
+    def preset(self, section: str, settings: Input, presets: Mapping[str, Preset]) -> Preset:
+        return choose_layout(section, settings, presets) or Preset()
+
+    def header(self, section: str, settings: Input, fields: Sequence[Field]) -> tuple[list[str], dict[str, str]]:
+        """The first file's column names, and which of them each of our columns was found under."""
+        reading = plan_reading(section, settings, [replace(each, required=False) for each in fields], Layout())
+        files = next(iter(self._files(settings, None).values()))
+        batch = next(_batches(files, replace(reading.request, needs=())), None)
+        header = [] if batch is None else list(batch.header)
+        found = reading.request.among(header, files[0].name)
+        ours = {name: found[each] for name, source in reading.sources.items() for each in source.names if each in found}
+        return header, ours
+
+    def load(self, section: str, settings: Input, fields: Sequence[Field], preset: Preset) -> pd.DataFrame:
+        """The usable rows, with a column for every field, and `place` to name a row by."""
+        lookups = {
+            name: self._read(section, Input(path=settings.path, sha256=settings.sha256), (), lookup, f" ({name})")
+            for name, lookup in preset.lookups.items()
+        }
+        return preset.finish(self._read(section, settings, fields, preset, ""), lookups)
+
+    def _files(self, settings: Input, pattern: str | None) -> dict[str, tuple[InputFile, ...]]:
+        found: dict[str, tuple[InputFile, ...]] = {}
+        for source in find_sources(settings, self.project):
+            if isinstance(source, InputFile):
+                found[source.name] = (source,)
+                continue
+            if source not in self._exports:
+                folder = self.transaction.scratch.address(f"reference/{len(self._exports)}")
+                self._exports[source] = source.export(self.transaction.tasks.engine, None, folder)
+            found[source.name] = self._exports[source]
+        if pattern and len(found) > 1:
+            found = {name: each for name, each in found.items() if re.search(rf"(?i){pattern}|\.zip$", name)}
+        return found
+
+    def _read(self, section: str, settings: Input, fields: Sequence[Field], preset: Preset, label: str) -> pd.DataFrame:
+        update = {"keep": {**preset.keep, **settings.keep}, "sheet": settings.sheet or preset.sheet}
+        fields = list({each.name: each for each in (*fields, *preset.fields)}.values())
+        reading = plan_reading(section, settings.model_copy(update=update), fields, preset.layout)
+        reading = replace(reading, request=replace(reading.request, members=preset.files))
+        sources = self._files(settings, preset.files)
+        read = {name: _parse(files, reading, {}) for name, files in sources.items()}
+        for name, choices in second_readings(section, {name: [tally] for name, (tally, _) in read.items()}).items():
+            read[name] = _parse(sources[name], reading, choices)
+        if not any(records for _, records in read.values()):
+            raise SkillshiftError(f"None of the files of [{section}] is one that its layout reads ({preset.files}).")
+
+        accounts, frames, checksums = [], [], set()
+        for name, (tally, records) in read.items():
+            if not records:
+                continue
+            first = sources[name][0]
+            account = account_for(name + label, first.checksum(), first.stamp, [tally])
+            if account.checksum in checksums:
+                account = replace(account, kept=0, duplicates=account.kept)
+            else:
+                frames += [_frame(each.values, name) for each in records if len(each.values)]
+            checksums.add(account.checksum)
+            accounts.append(account)
+            self._record(section, account, pa.concat_tables(each.rejects for each in records))
+        rows = pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+        absent = {name: source.field.kind for name, source in reading.sources.items() if name not in rows}
+        empty = {
+            name: pd.Series(None, rows.index, float if kind in ("number", "money") else object)
+            for name, kind in absent.items()
+        }
+        rows = pd.concat([rows, pd.DataFrame(empty)], axis=1)
+        on_rows = quality.check_frame(rows, [check for check in settings.checks if check.on == "rows"])
+        quality.enforce(section, check_accounts(reading, accounts, {}, []) + on_rows, self.transaction)
+        return rows
+
+    def _record(self, section: str, account: Account, rejects: pa.Table) -> None:
+        """A crosswalk that several sections name is recorded once."""
+        known = self.accounts.setdefault(section, {})
+        if account.file not in known:
+            known[account.file] = account
+            labelled = rejects.append_column("input", pa.repeat(section, len(rejects)))
+            self.rejects.append(labelled.append_column("file", pa.repeat(account.file, len(rejects))))
+
+
+def _batches(files: Sequence[InputFile], request: Request) -> Iterator[RawBatch]:
+    for file in files:
+        yield from read_raw(file.address, file.name, request)
+
+
+def _parse(files: Sequence[InputFile], reading: Reading, choices: Mapping[str, str]) -> tuple[Tally, list[Records]]:
+    normalise = Normaliser(reading, files[0].name, choices)
+    return normalise.tally, [normalise(batch) for batch in _batches(files, reading.request)]
+
+
+def _frame(values: pa.Table, file: str) -> pd.DataFrame:
+    def usual(column: pa.ChunkedArray) -> pa.ChunkedArray:
+        if column.type == DATE:
+            return pc.year(pc.struct_field(column, "date"))
+        return column.cast(pa.string()) if pa.types.is_dictionary(column.type) else column
+
+    frame: pd.DataFrame = pa.table(list(map(usual, values.columns)), names=values.column_names).to_pandas()
+    return frame.assign(place=f"{file}, row " + frame["row"].astype(str)).drop(columns="row")

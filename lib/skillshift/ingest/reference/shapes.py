@@ -1,0 +1,182 @@
+"""Each input's columns, and reading it whether it comes long or wide."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from skillshift.errors import SkillshiftError
+from skillshift.ingest.reference import presets
+from skillshift.ingest.reference.loading import Loader, Preset
+from skillshift.inputs.fields import Field
+from skillshift.inputs.formats.raw import FIRST_COLUMN
+from skillshift.inputs.values.codes import plain_code
+from skillshift.names import header_key, tidy
+from skillshift.settings.reference import Crosswalk, Reference
+
+_OCCUPATION = Field("occupation", "code", required=True)
+_YEAR = Field("year", "date")
+_ANY = (-math.inf, math.inf)
+
+OCCUPATION_FIELDS = (
+    _OCCUPATION,
+    _YEAR,
+    Field("region", "text"),
+    Field("title", "text", aliases=("occupation_title",)),
+    Field("classification_code", "code"),
+    Field("employment", "money"),
+    Field("projected_change", "number", bounds=(-1, math.inf)),
+    Field("hours_worked", "number"),
+    Field("salary", "money", missing=("0",)),
+    Field("education_years", "number", bounds=(0, 30)),
+    Field("experience_years", "number", bounds=(0, 60)),
+)
+_PROFILE_FIELDS = (_OCCUPATION, Field("measure", "text", required=True), Field("value", "number", bounds=_ANY))
+MOVE_FIELDS = (
+    Field("source", "code", required=True),
+    Field("target", "code", required=True),
+    _YEAR,
+    Field("count", "number", whole_row=True),
+    Field("weight", "number", whole_row=True),
+    Field("person", "id"),
+    Field("new_credential", "flag"),
+    Field("field", "text"),
+)
+_EDUCATION_FIELDS = (_OCCUPATION, Field("field", "text", required=True), Field("workers", "number", whole_row=True))
+_CROSSWALK_FIELDS = (
+    Field("from", "code", required=True),
+    Field("to", "code", required=True),
+    Field("weight", "number", whole_row=True),
+)
+_NOT_RATINGS = ("title", "occupation_title", "description", "classification_code", "year", "employment", "salary")
+
+
+def _others(header: Sequence[str], found: Mapping[str, str]) -> list[str]:
+    """The columns that are none of ours. An unnamed one is the index that pandas or R writes."""
+    return [
+        name for name in header if name not in found.values() and not re.fullmatch(r"\s*|Unnamed: \d+|__index.*", name)
+    ]
+
+
+def _with_own_columns(settings: Reference, others: Sequence[str], fields: Sequence[Field]) -> Reference:
+    """Unless `extra` chooses, every other column is kept, under a plain name."""
+    if "extra" in settings.model_fields_set or settings.layout:
+        return settings
+    taken = {"record", "place", "row", *(each.name for each in fields)}
+    names = {re.sub(r"[^a-z0-9]+", "_", header_key(name)).strip("_"): name for name in others}
+    extra = {name: [theirs] for name, theirs in names.items() if re.match("[a-z]", name) and name not in taken}
+    return settings.model_copy(update={"extra": extra})
+
+
+def _melted(
+    loader: Loader,
+    section: str,
+    settings: Reference,
+    fields: Sequence[Field],
+    columns: Sequence[str],
+    name: str,
+    value: Field,
+) -> pd.DataFrame:
+    """Read some columns as values, and their headings as the column `name`."""
+    if not columns:
+        raise SkillshiftError(f"[{section}] has neither a column {name!r} nor a column for each {name}.")
+    headings = {f"column {heading}": tidy(heading) for heading in columns}
+    cells = [replace(value, name=label, aliases=(), whole_row=False) for label in headings]
+    mapping = settings.columns | {label: [heading] for label, heading in zip(headings, columns, strict=True)}
+    rows = loader.load(section, settings.model_copy(update={"columns": mapping}), [*fields, *cells], Preset())
+    long = rows.melt([each for each in rows if each not in headings], var_name=name, value_name=value.name)
+    return long.assign(**{name: long[name].map(headings)}).dropna(subset=value.name)
+
+
+def _keyed_by_first(settings: Reference, key: str, header: Sequence[str], found: dict[str, str]) -> Reference:
+    """In a wide table the codes are in the first column, whatever its heading."""
+    if key in found or key in settings.columns or not header:
+        return settings
+    found[key] = header[0]
+    return settings.model_copy(update={"columns": settings.columns | {key: [FIRST_COLUMN]}})
+
+
+def read_occupations(loader: Loader, settings: Reference) -> pd.DataFrame:
+    fields = OCCUPATION_FIELDS
+    preset = loader.preset("occupations", settings, presets.OCCUPATIONS)
+    header, found = ([], {}) if settings.layout else loader.header("occupations", settings, fields)
+    others = _others(header, found)
+    if settings.wide:
+        value = next((each for each in fields if each.name == settings.wide and each.kind in ("number", "money")), None)
+        if value is None:
+            raise SkillshiftError(
+                '[occupations] wide names the statistic in the columns of years, such as "employment".'
+            )
+        years = [name for name in others if re.fullmatch(r"\d{4}", name.strip())]
+        rest = [each for each in fields if each not in (value, _YEAR)]
+        rows = _melted(loader, "occupations", settings, rest, years, "year", value).astype({"year": int})
+    else:
+        settings = _with_own_columns(settings, others, fields)
+        rows = loader.load("occupations", settings, fields, preset)
+    return _dated(rows.reindex(columns=[*(each.name for each in fields), *settings.extra, "place"]), settings)
+
+
+def read_profiles(loader: Loader, settings: Reference) -> pd.DataFrame:
+    preset = loader.preset("profiles", settings, presets.PROFILES)
+    header, found = ([], {}) if settings.layout else loader.header("profiles", settings, _PROFILE_FIELDS)
+    if settings.layout or {"measure", "value"} <= set(found):
+        rows = loader.load("profiles", settings, _PROFILE_FIELDS, preset)
+    else:
+        settings = _keyed_by_first(settings, "occupation", header, found)
+        ratings = [name for name in _others(header, found) if header_key(name) not in _NOT_RATINGS]
+        rows = _melted(loader, "profiles", settings, [_OCCUPATION], ratings, "measure", _PROFILE_FIELDS[2])
+    return rows.reindex(columns=["occupation", "measure", "value", "place"]).dropna(subset="value")
+
+
+def read_moves(loader: Loader, settings: Reference) -> pd.DataFrame:
+    loader.preset("moves", settings, {})
+    header, found = loader.header("moves", settings, MOVE_FIELDS)
+    if settings.wide not in (None, "count", "weight"):
+        raise SkillshiftError('[moves] wide says what the cells of a matrix are: "count" or "weight".')
+    coded = sum(bool(re.search(r"\d", name)) for name in header) > len(header) / 2
+    if settings.wide or ("target" not in found and "target" not in settings.columns and coded):
+        settings = _keyed_by_first(settings, "source", header, found)
+        cell = Field(settings.wide or "count", "number")
+        rows = _melted(loader, "moves", settings, [MOVE_FIELDS[0], _YEAR], _others(header, found), "target", cell)
+        rows["target"] = [plain_code(code, settings.code_width.get("target")) for code in rows["target"]]
+        totals = rows[["source", "target"]].map(str.lower).isin(["total", "all", "sum"]).any(axis=1)
+        rows = rows[~totals]
+    else:
+        settings = _with_own_columns(settings, _others(header, found), MOVE_FIELDS)
+        rows = loader.load("moves", settings, MOVE_FIELDS, Preset())
+    rows = rows.reindex(columns=[*(each.name for each in MOVE_FIELDS), *settings.extra])
+    if (rows["count"].fillna(0) % 1 != 0).any() and rows["weight"].isna().all():  # Weighted counts, not respondents.
+        rows = rows.assign(weight=rows["count"], count=np.nan)
+    rows = rows.assign(count=rows["count"].fillna(1), weight=rows["weight"].fillna(rows["count"]).fillna(1))
+    return _dated(rows[(rows["count"] > 0) & (rows["weight"] > 0)], settings)
+
+
+def read_education(loader: Loader, settings: Reference) -> pd.DataFrame:
+    loader.preset("education", settings, {})
+    header, found = loader.header("education", settings, _EDUCATION_FIELDS)
+    if "field" in found or "field" in settings.columns:
+        rows = loader.load("education", settings, _EDUCATION_FIELDS, Preset()).fillna({"workers": 1})
+    else:
+        settings = _keyed_by_first(settings, "occupation", header, found)
+        fields = [name for name in _others(header, found) if header_key(name) not in ("title", "total")]
+        rows = _melted(loader, "education", settings, [_OCCUPATION], fields, "field", _EDUCATION_FIELDS[2])
+    return rows.loc[rows["workers"] > 0, ["occupation", "field", "workers"]]
+
+
+def read_crosswalk(loader: Loader, settings: Crosswalk) -> pd.DataFrame:
+    rows = loader.load(
+        "crosswalk", settings, _CROSSWALK_FIELDS, loader.preset("crosswalk", settings, presets.CROSSWALKS)
+    )
+    if settings.reverse:
+        if rows["from"].str.endswith("*").any():
+            raise SkillshiftError(f"The crosswalk {settings.path[0]} names groups of codes, so it cannot be reversed.")
+        rows = rows.rename(columns={"from": "to", "to": "from"})
+    return rows[["from", "to", "weight"]].fillna({"weight": 1}).drop_duplicates()
+
+
+def _dated(rows: pd.DataFrame, settings: Reference) -> pd.DataFrame:
+    years = rows["year"].astype(float)
+    return rows.assign(year=years if settings.year is None else years.fillna(settings.year))

@@ -1,0 +1,1 @@
+"""Where workers move: models of it, and their validation on held-out movers."""

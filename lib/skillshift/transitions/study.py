@@ -1,0 +1,235 @@
+"""Fitting and judging every model on one lake's facts."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from skillshift.errors import SkillshiftError
+from skillshift.lake.declaration import Table
+from skillshift.lake.engine.tasks import Tasks
+from skillshift.lake.tables import transitions as tables
+from skillshift.lake.tables.scores import MODEL_SCORES
+from skillshift.measures.flows import Flows
+from skillshift.measures.ranking import ranks_in_rows
+from skillshift.messages import log
+from skillshift.occupations.ad_side import as_of
+from skillshift.occupations.facts import Facts
+from skillshift.settings.transitions import Transitions
+from skillshift.transitions import classifier, evaluation, protocol
+from skillshift.transitions.default_model import predict_shares, with_respondents
+from skillshift.transitions.evaluation import BANDS, Split
+from skillshift.transitions.gravity import shares_of
+from skillshift.transitions.similarity_tests import paired_tests
+from skillshift.transitions.traits import Traits, describe
+
+MOST_OCCUPATIONS = 3500
+_FEWEST_TO_JUDGE = 30
+Rows = list[dict[str, object]]
+
+
+class Study:
+    def __init__(self, facts: Facts, settings: Transitions, tasks: Tasks) -> None:
+        self._facts, self._settings, self._tasks = facts, settings, tasks
+        self._traits = lru_cache(2)(self._traits_as_of)
+
+    def run(self) -> tuple[dict[Table, pd.DataFrame], str]:
+        """The stage's tables, and a line on how the chosen model did."""
+        facts, settings = self._facts, self._settings
+        if len(facts.codes) > MOST_OCCUPATIONS:
+            raise SkillshiftError(
+                f"The inputs name {len(facts.codes):,} occupations, and `transitions` takes {MOST_OCCUPATIONS:,}. "
+                "Use a coarser level, with crosswalk = { depth = 4 } or the like."
+            )
+        if not len(facts.flows.movers):
+            return {}, "nobody changes occupation in the moves, so advice will rest on similarity"
+        flows = with_respondents(facts.flows)
+        if flows is not facts.flows:
+            log.warning(
+                "[moves] has weights but no counts of respondents; its median cell is taken for one respondent."
+            )
+        enough = flows.movers.count.sum() >= _FEWEST_TO_JUDGE and len(self._among) >= 3
+        self._paper = enough and bool(self._feature_names)
+        if settings.model == "paper" and not self._paper:
+            raise SkillshiftError(
+                f"The paper's model needs {_FEWEST_TO_JUDGE} movers, and ads, profiles or statistics."
+            )
+
+        self._traits(None)
+        results = {tables.SIMILARITY_TESTS: self._similarity_tests(flows)}
+        found = list(evaluation.splits(flows, settings.folds, settings.seed)) if enough else []
+        final = Split("", flows, flows)
+        *judged, _ = self._tasks.in_threads("ranking held-out movers", self._try_models, [*found, final])
+        rows = [row for scores, _ in judged for row in scores]
+        shares = self._fitted[settings.model]
+        results[tables.TRANSITION_PROBABILITIES] = self._pairs(
+            ~np.eye(len(shares), dtype=bool), probability=shares, rank=ranks_in_rows(shares)
+        ).assign(year=None)
+        results[tables.OCCUPATION_SUMMARY] = self._summary()
+        if self._paper:
+            results[tables.TRANSITIONS_MAP] = self._pairs(np.ones(shares.shape, bool), score=self._map(flows, None))
+            repeats = self._repeats(flows)
+            rows += protocol.score_rows(repeats)
+            results |= {
+                tables.CLASSIFIER_FEATURES: protocol.feature_table(repeats),
+                tables.CLASSIFIER_ROC: protocol.roc_table(repeats),
+            }
+        if not judged:
+            return results, "too few movers to hold any out, so the model is not validated"
+        bands = pd.concat(
+            [each for split, (_, each) in zip(found, judged, strict=True) if split.dataset == found[0].dataset]
+        )
+        bands = bands.groupby(["model", "low", "high"]).sum()
+        results[tables.TRANSITION_CALIBRATION] = (bands / bands.groupby("model").transform("sum")).reset_index()
+        scores = pd.DataFrame(rows).groupby(["model", "dataset", "metric"])["value"].agg(value="mean", std="std")
+        results[MODEL_SCORES] = scores.reset_index()
+        recall = (
+            scores["value"]
+            .xs((found[0].dataset, "recall@10"), level=["dataset", "metric"])
+            .sort_values(ascending=False)
+        )
+        return results, f"recall@10 on {found[0].dataset}: " + ", ".join(
+            f"{name} {value:.3f}" for name, value in recall.items()
+        )
+
+    @cached_property
+    def _among(self) -> NDArray[np.int32]:
+        """Random targets come from the occupations that the survey knows, or absent ones would be too easy."""
+        return np.union1d(self._facts.flows.source, self._facts.flows.target)
+
+    def _traits_as_of(self, year: float | None) -> Traits:
+        facts = self._facts
+        return describe(
+            facts.statistics(year),
+            list(facts.labels["title"]),
+            facts.hierarchy_codes,
+            facts.ratings,
+            facts.components,
+            facts.profile_distance,
+            facts.ad_similarity(year),
+        )
+
+    @cached_property
+    def _similarities(self) -> dict[int, NDArray[np.float64]]:
+        """By year of ads, for the years that some move needs."""
+        facts, years = self._facts, self._facts.ads.years
+        wanted = {as_of(years, year) for year in (None, *np.unique(facts.flows.year))} if years else set()
+        return {year: facts.ads.similarity(year, facts.codes) for year in wanted}
+
+    def _all_features(
+        self, source: NDArray[np.int32], target: NDArray[np.int32], year: NDArray[np.float64]
+    ) -> pd.DataFrame:
+        """Each pair's features as of its year; the latest for an undated move."""
+        facts, parts = self._facts, []
+        years, each = np.unique(year, return_inverse=True)
+        for number, when in enumerate(years):
+            matrices = (
+                {"similarity": self._similarities[as_of(list(self._similarities), when)]} if self._similarities else {}
+            )
+            matrices |= {} if facts.profile_distance is None else {"profile_distance": facts.profile_distance}
+            rows = np.flatnonzero(each == number)
+            statistics = facts.statistics(None if np.isnan(when) else float(when), None, True)
+            parts.append(classifier.pair_features(source[rows], target[rows], statistics, matrices).set_axis(rows))
+        return pd.concat(parts).sort_index()
+
+    @cached_property
+    def _feature_names(self) -> list[str]:
+        every = np.arange(len(self._facts.codes), dtype=np.int32)
+        return list(self._all_features(every, every, np.full(len(every), np.nan)).dropna(axis=1, how="all"))
+
+    def _features(
+        self, source: NDArray[np.int32], target: NDArray[np.int32], year: NDArray[np.float64]
+    ) -> pd.DataFrame:
+        return self._all_features(source, target, year)[self._feature_names]
+
+    def _map(self, flows: Flows, year: float | None) -> NDArray[np.float64]:
+        random = np.random.default_rng(self._settings.seed)
+        among = np.union1d(flows.source, flows.target)
+        found = classifier.examples(flows, among if len(among) >= 3 else self._among, self._features, random)
+        model = classifier.fit(found, classifier.tune(found, random, full=False))
+        return classifier.transitions_map(model, self._features, flows.occupations, np.nan if year is None else year)
+
+    def _try_models(self, split: Split) -> tuple[Rows, pd.DataFrame]:
+        """Fit every model on a split's training part. The split without a name is all moves, and is not judged."""
+        shares = {"default": predict_shares(self._traits(split.year), split.training, self._settings.seed)}
+        if self._paper and (split.dataset or self._settings.model == "paper"):
+            # Against evenly drawn targets, the classifier's odds are in proportion to the share that moves there.
+            scores = np.clip(self._map(split.training.movers, split.year), 1e-9, 1 - 1e-6)
+            shares["paper"] = shares_of(scores / (1 - scores))
+        if not split.dataset:
+            self._fitted = shares
+            return [], pd.DataFrame()
+        shares |= evaluation.baselines(split.training)
+        metrics = {
+            name: evaluation.ranking_metrics(each, split.held) | evaluation.share_metrics(each, split.held)
+            for name, each in shares.items()
+        }
+        distance, similarity = self._facts.profile_distance, self._facts.ad_similarity(split.year)
+        for name, matrix in (
+            ("ads' similarity", similarity),
+            ("profile distance", None if distance is None else -distance),
+        ):
+            metrics |= {} if matrix is None else {name: evaluation.ranking_metrics(matrix, split.held)}
+        rows: Rows = [
+            {"model": model, "dataset": split.dataset, "metric": metric, "value": value}
+            for model, values in metrics.items()
+            for metric, value in values.items()
+        ]
+        bands = [
+            pd.DataFrame(
+                {"model": name, "low": BANDS[:-1], "high": BANDS[1:], "predicted": predicted, "observed": observed}
+            )
+            for name, each in shares.items()
+            for predicted, observed in [evaluation.calibration(each, split.held)]
+        ]
+        return rows, pd.concat(bands)
+
+    def _repeats(self, flows: Flows) -> list[protocol.Repeat]:
+        settings = self._settings
+        samples = ["movers", "all"] if len(flows.movers) < len(flows) else ["movers"]
+
+        def one(job: tuple[str, int]) -> protocol.Repeat:
+            return protocol.repeat(
+                flows, self._among, self._features, *job, settings.seed, full=settings.search == "full"
+            )
+
+        jobs = [(sample, number) for sample in samples for number in range(settings.repeats)]
+        return self._tasks.in_threads("repeating the paper's protocol", one, jobs)
+
+    def _similarity_tests(self, flows: Flows) -> pd.DataFrame:
+        facts, seed, tests = self._facts, self._settings.seed, [pd.DataFrame()]
+        if matrices := self._similarities:
+            usable = (facts.statistics()["ads_with_skills"] >= max(facts.ads.thin_ads, 1e-9)).to_numpy()
+            tests.append(
+                paired_tests(flows, lambda year: matrices[as_of(list(matrices), year)], usable, seed).assign(
+                    measure="ads"
+                )
+            )
+        if (distance := facts.profile_distance) is not None:
+            tests.append(
+                paired_tests(flows, lambda _: -distance, np.isfinite(np.diag(distance)), seed).assign(
+                    measure="profiles"
+                )
+            )
+        return pd.concat(tests, ignore_index=True)
+
+    def _pairs(self, chosen: NDArray[np.bool_], **matrices: np.ndarray) -> pd.DataFrame:
+        source, target = (pd.Categorical.from_codes(each, self._facts.codes) for each in np.nonzero(chosen))
+        return pd.DataFrame(
+            {"source": source, "target": target} | {name: each[chosen] for name, each in matrices.items()}
+        )
+
+    def _summary(self) -> pd.DataFrame:
+        facts, movers = self._facts, self._facts.flows.movers
+        counts, leaving = movers.matrix(movers.count), movers.matrix(movers.weight).sum(axis=1)
+        # An occupation that nobody was seen to leave still has leavers: half a respondent's worth.
+        leaving += movers.weight.sum() / movers.count.sum() / 2
+        evidence = {
+            "movers_out": counts.sum(axis=1),
+            "movers_in": counts.sum(axis=0),
+            "leaving_share": leaving / leaving.sum(),
+        }
+        return (
+            facts.statistics().assign(title=facts.labels["title"], **evidence).rename_axis("occupation").reset_index()
+        )
