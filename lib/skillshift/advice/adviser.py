@@ -57,15 +57,8 @@ class Adviser:
             self._typical, self._usual = lru_cache(None)(self.abilities.typical), lru_cache(None)(self.abilities.usual)
 
     @cached_property
-    def ad_year(self) -> int | None:
-        """The latest year of ads, unless it has only begun: under a quarter of the year before."""
-        years = self.facts.ads.years[-2:]
-        sizes = [self.facts.ads.statistics(year)["ads_with_skills"].sum() for year in years]
-        return None if not any(sizes) else years[0] if sizes[-1] < sizes[0] / 4 else years[-1]
-
-    @cached_property
     def abilities(self) -> Abilities | None:
-        return AdvertisedSkills(self.facts, self.ad_year) if self.ad_year else self.rated
+        return AdvertisedSkills(self.facts, self.facts.ad_year) if self.facts.ad_year else self.rated
 
     @cached_property
     def rated(self) -> Abilities | None:
@@ -120,7 +113,7 @@ class Adviser:
         if occupation is not None and self.thin(end)[occupation]:
             seen = "" if self.evidence is None else f"{np.nan_to_num(self.evidence[end].iloc[occupation]):.0f}"
             few = (
-                f"only {seen} people were seen to {'leave' if end == 'movers_out' else 'enter'} it"
+                f"the moves have {seen} who {'leave' if end == 'movers_out' else 'enter'} it"
                 if seen
                 else "it has few or no ads"
             )
@@ -170,7 +163,7 @@ class Adviser:
         if not np.isnan(demand.level).all():
             log.info(f"Demand is {demand.meaning}." + (f" Pay and demand are those of {region}." if region else ""))
         # Official figures are taken at their latest, whatever year the ads end in.
-        year = None if self.facts.ads.years[-1:] == [self.ad_year] else self.ad_year
+        year = None if self.facts.ads.years[-1:] == [self.facts.ad_year] else self.facts.ad_year
         national = self.facts.statistics(year)
         return {
             "salary": self.facts.statistics(year, region)["salary"].to_numpy(),

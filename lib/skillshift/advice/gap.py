@@ -25,13 +25,14 @@ def gap(
     lake: Address = "lake",
     run: int | None = None,
     top: int = 10,
-    min_share: float = 0,
+    min_share: float = 0.05,
     **wishes: Any,
 ) -> pd.DataFrame:
     """The skills to learn for a move from `source`, or from a person's own `skills`, to `target`.
 
     A skill's score is the percentile of its importance to the target times the percentile of its distance from the
-    source. `min_share` leaves out skills that a smaller share of the target's ads ask for.
+    source. `min_share` leaves out skills that a smaller share of the target's ads ask for; with 0, as published, a
+    skill that one stray ad names can come first, since it is both rare and far.
 
     Without a target: the skills that open the most of the 20 best moves, under `recommend`'s conditions.
     """
@@ -51,7 +52,9 @@ def gap(
     else:
         log.info(f"Skills to learn, from {origin} to {adviser.label(goal)}, by {abilities.basis}:")
         found = scored(abilities, holder, goal)
-        found = found[found["share_of_ads"] >= min_share] if "share_of_ads" in found else found
+        if "share_of_ads" in found and (rare := found["share_of_ads"] < min_share).any() and not rare.all():
+            log.info(f"Left out: {rare.sum():,} skills in under {min_share:.0%} of its ads; --min-share 0 lists them.")
+            found = found[~rare]
     for each in (holder, goal):
         if isinstance(each, int) and not abilities.reliable[each]:
             log.warning(f"The evidence on {adviser.label(each)} is thin: it has few ads.")

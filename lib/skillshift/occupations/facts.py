@@ -76,6 +76,18 @@ class Facts:
         return self.ads.similarity(as_of(self.ads.years, year), self.codes) if self.ads.years else None
 
     @cached_property
+    def ad_year(self) -> int | None:
+        """The latest year of ads, unless it has only begun: under a quarter of the year before."""
+        years = self.ads.years[-2:]
+        sizes = [self.ads.statistics(year)["ads_with_skills"].sum() for year in years]
+        return None if not any(sizes) else years[0] if sizes[-1] < sizes[0] / 4 else years[-1]
+
+    def pair_table(self, chosen: NDArray[np.bool_], **matrices: np.ndarray) -> pd.DataFrame:
+        """A row for each chosen cell of some matrices over the occupations."""
+        source, target = (pd.Categorical.from_codes(each, self.codes) for each in np.nonzero(chosen))
+        return pd.DataFrame({"source": source, "target": target} | {name: each[chosen] for name, each in matrices.items()})
+
+    @cached_property
     def ratings(self) -> pd.DataFrame:
         """Rated occupations x measures."""
         rows = self.snapshot.read(PROFILES)

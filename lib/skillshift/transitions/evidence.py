@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skillshift.transitions.gravity import shares_of, target_sizes
+from skillshift.transitions.smoothing import smooth_lift
 from skillshift.transitions.traits import Matrix, Traits
 
 _KERNELS = {"profile_detail": 8, "profile": 25, "ads": 10, "listed_near": 6}
@@ -34,15 +35,23 @@ def kernels(traits: Traits, affinity: Matrix) -> dict[str, Matrix]:
     return chosen | {"affinity": neighbours(affinity + affinity.T, 5)}
 
 
-def weigh(counts: NDArray[np.float64], traits: Traits, affinity: Matrix, near: dict[str, Matrix]) -> Evidence:
+def weigh(
+    counts: NDArray[np.float64], traits: Traits, affinity: Matrix, near: dict[str, Matrix], basis: Matrix
+) -> Evidence:
     """`counts` is respondents, with stayers on the diagonal."""
     moved = (counts - np.diag(np.diag(counts))).astype(np.float32)
     leavers, arrivals, sizes = moved.sum(axis=1), moved.sum(axis=0), target_sizes(counts, traits.size)
     prior = shares_of(sizes * np.exp(affinity))
     # A target with many close sources would get too many arrivals, so its pull is corrected towards its size.
+    surveyed = counts.any(axis=0) | counts.any(axis=1)
+
+    def expectation() -> Matrix:
+        return np.asarray(shares_of(prior * surveyed) * leavers[:, None], np.float32) * surveyed
+
     for _ in range(2):
-        prior = shares_of(prior * (sizes * leavers.sum() + 3) / (leavers @ prior + 3))
-    expected = (prior * leavers[:, None]).astype(np.float32)
+        wanted = sizes * surveyed * leavers.sum() / (sizes[surveyed].sum() or 1)
+        prior = shares_of(prior * (wanted + 3) / (expectation().sum(axis=0) + 3))
+    expected = expectation()
     both, both_expected = moved + moved.T, expected + expected.T
 
     def lift(seen: Matrix, usual: Matrix) -> Matrix:
@@ -61,11 +70,16 @@ def weigh(counts: NDArray[np.float64], traits: Traits, affinity: Matrix, near: d
     pairs |= {"forward": moved, "backward": moved.T, "expected": expected, "expected_backward": expected.T}
     pairs |= {"forward_lift": lift(moved, expected), "backward_lift": lift(moved.T, expected.T)}
 
-    # Gamma-Poisson updates: first by the moves in the other direction, then by the pair's own.
-    lifted = (0.6 * moved.T + 2) / (0.6 * expected.T + 2)
-    shares = shares_of(prior * lifted * (moved + 2.5) / (expected * lifted + 2.5))
+    pairs["smooth"] = smooth_lift(both, both_expected, basis)
+    lifted = np.exp(pairs["smooth"])
+    # Gamma-Poisson updates: first by the moves in both directions, then by what sets this one apart.
+    lifted *= (both + 6) / (both_expected * lifted + 6)
+    pairs["pooled"] = np.log(lifted)
+    shares = shares_of(prior * lifted * (moved + 25) / (expected * lifted + 25))
     pairs["updated"] = np.log(shares + 1e-12).astype(np.float32)
     stayers = np.diag(counts)
     own = {"leavers": leavers, "size": np.log(sizes), "turnover": np.log((leavers + arrivals + 1) / (stayers + 10))}
+    own["turnover"] = np.where(surveyed, own["turnover"], np.nan)
+    own["surveyed"] = surveyed
     own["net_inflow"] = np.log((arrivals + 5) / (leavers + 5))
     return Evidence(shares, pairs, {name: each.astype(np.float32) for name, each in own.items()})

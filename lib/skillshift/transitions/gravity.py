@@ -16,10 +16,12 @@ def target_sizes(counts: NDArray[np.float64], size: NDArray[np.float64]) -> NDAr
     known = size if np.nansum(size) > 0 else counts.sum(axis=0) + counts.sum(axis=1)
     known = np.where(np.isfinite(known), known, np.nanquantile(known, 0.25))
     known = (known + known.mean() / 100 + 1e-9) / (known + known.mean() / 100 + 1e-9).sum()
-    expected = known * (arrivals.sum() + 1)
+    surveyed = counts.any(axis=0) | counts.any(axis=1)
+    expected = known * (arrivals.sum() + 1) / (known[surveyed].sum() or 1)
     # How much more or less traffic it has than its size suggests; with few moves, close to 1.
     traffic = (arrivals + leavers + 4) / (2 * expected + 4)
-    sizes = (arrivals + 8) / (expected * traffic + 8) * expected * traffic
+    # An occupation with no respondent at all may lie outside the survey, so its lack of arrivals is no evidence.
+    sizes = np.where(surveyed, (arrivals + 8) / (expected * traffic + 8) * expected * traffic, expected)
     return np.asarray(sizes / sizes.sum())
 
 
@@ -34,6 +36,7 @@ def affinity(traits: Traits, moved: NDArray[np.float64], sizes: NDArray[np.float
     busiest = np.argsort(-moved.sum(axis=1), kind="stable")[: _MOST_CELLS // len(moved)]
     design, seen = np.stack([term[busiest] for term in terms], axis=-1).astype(float), moved[busiest]
     offset = np.where(busiest[:, None] == np.arange(len(moved)), -np.inf, np.log(sizes))
+    offset = offset - 20 * ~(moved.any(axis=0) | moved.any(axis=1))
     leavers, observed = seen.sum(axis=1), np.tensordot(seen, design)
     penalty, slopes = 3.0, np.zeros(len(terms))
     for _ in range(30):

@@ -1,6 +1,5 @@
 """The stage `transitions`: read the tables, fit and judge the models, and write the results."""
 
-
 import pyarrow.compute as pc
 
 from skillshift.lake.engine.tasks import Engine

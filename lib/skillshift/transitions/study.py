@@ -18,11 +18,12 @@ from skillshift.occupations.ad_side import as_of
 from skillshift.occupations.facts import Facts
 from skillshift.settings.transitions import Transitions
 from skillshift.transitions import classifier, evaluation, protocol
-from skillshift.transitions.default_model import predict_shares, with_respondents
+from skillshift.transitions.default_model import predict_shares
 from skillshift.transitions.evaluation import BANDS, Split
 from skillshift.transitions.gravity import shares_of
 from skillshift.transitions.similarity_tests import paired_tests
 from skillshift.transitions.traits import Traits, describe
+from skillshift.transitions.weights import with_respondents
 
 MOST_OCCUPATIONS = 3500
 _FEWEST_TO_JUDGE = 30
@@ -63,12 +64,12 @@ class Study:
         *judged, _ = self._tasks.in_threads("ranking held-out movers", self._try_models, [*found, final])
         rows = [row for scores, _ in judged for row in scores]
         shares = self._fitted[settings.model]
-        results[tables.TRANSITION_PROBABILITIES] = self._pairs(
+        results[tables.TRANSITION_PROBABILITIES] = facts.pair_table(
             ~np.eye(len(shares), dtype=bool), probability=shares, rank=ranks_in_rows(shares)
         ).assign(year=None)
         results[tables.OCCUPATION_SUMMARY] = self._summary()
         if self._paper:
-            results[tables.TRANSITIONS_MAP] = self._pairs(np.ones(shares.shape, bool), score=self._map(flows, None))
+            results[tables.TRANSITIONS_MAP] = facts.pair_table(np.ones(shares.shape, bool), score=self._map(flows, None))
             repeats = self._repeats(flows)
             rows += protocol.score_rows(repeats)
             results |= {
@@ -213,12 +214,6 @@ class Study:
                 )
             )
         return pd.concat(tests, ignore_index=True)
-
-    def _pairs(self, chosen: NDArray[np.bool_], **matrices: np.ndarray) -> pd.DataFrame:
-        source, target = (pd.Categorical.from_codes(each, self._facts.codes) for each in np.nonzero(chosen))
-        return pd.DataFrame(
-            {"source": source, "target": target} | {name: each[chosen] for name, each in matrices.items()}
-        )
 
     def _summary(self) -> pd.DataFrame:
         facts, movers = self._facts, self._facts.flows.movers

@@ -1,6 +1,5 @@
 """What an ad consists of, and how vendors lay it out."""
 
-
 from skillshift.inputs.fields import Field, Layout
 from skillshift.inputs.reading import Reading, choose_layout, plan_reading
 from skillshift.lake.tables.ads import ADS
