@@ -5,12 +5,12 @@ import runpy
 import shlex
 
 import pytest
-from workshop import ROOT
 
 import skillshift
 from skillshift.cli import main
 from skillshift.project import Project, load_project
 from skillshift.settings.section import Section
+from workshop import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 import skillshift
 from skillshift.lake.engine.tasks import Engine, Tasks
+from skillshift.measures.flows import Flows
 
 ROOT = Path(__file__).parents[1]
 
@@ -113,3 +114,11 @@ def assert_same_tables(lake, other):
     for name, frame in named_tables(lake).items():
         pd.testing.assert_frame_equal(frame, expected[name], rtol=1e-12, obj=name)
     assert len(expected["skill_pairs"])
+
+
+def flows_of(rows, occupations, columns=("source", "target", "count")):
+    """Flows from tuples, with occupations as positions."""
+    frame = pd.DataFrame(rows, columns=list(columns))
+    absent = {"count": 1.0, "person": None, "year": float("nan"), "record": range(len(frame))}
+    frame = frame.assign(**{name: value for name, value in absent.items() if name not in frame})
+    return Flows.from_frame(frame if "weight" in frame else frame.assign(weight=frame["count"]), occupations)

@@ -6,23 +6,39 @@ from typing import TYPE_CHECKING
 from skillshift.errors import SkillshiftError
 
 if TYPE_CHECKING:
+    from skillshift.advice.export import export
     from skillshift.advice.gap import gap
     from skillshift.advice.people import recommend_people
     from skillshift.advice.queries import sql, tables
     from skillshift.advice.recommend import recommend
     from skillshift.advice.similar import similar
     from skillshift.demo.run import run_demo
+    from skillshift.mobility.transport import sinkhorn
     from skillshift.pipeline import run
 
-__all__ = ["SkillshiftError", "gap", "recommend", "recommend_people", "run", "run_demo", "similar", "sql", "tables"]
+__all__ = [
+    "SkillshiftError",
+    "export",
+    "gap",
+    "recommend",
+    "recommend_people",
+    "run",
+    "run_demo",
+    "similar",
+    "sinkhorn",
+    "sql",
+    "tables",
+]
 
 _HOMES = {
+    "export": "advice.export",
     "gap": "advice.gap",
     "recommend": "advice.recommend",
     "recommend_people": "advice.people",
     "run": "pipeline",
     "run_demo": "demo.run",
     "similar": "advice.similar",
+    "sinkhorn": "mobility.transport",
     "sql": "advice.queries",
     "tables": "advice.queries",
 }

@@ -10,7 +10,8 @@ from pydantic import PrivateAttr, ValidationError
 from skillshift.errors import SkillshiftError
 from skillshift.lake import storage
 from skillshift.settings.ads import Ads
-from skillshift.settings.reference import MoveFiles, References
+from skillshift.settings.mobility import Mobility
+from skillshift.settings.reference import MoveFiles, OwnDistances, References
 from skillshift.settings.section import Input, Section
 from skillshift.settings.space import Space
 from skillshift.settings.transitions import Transitions
@@ -28,8 +29,10 @@ class Project(Section):
     profiles: References = []
     moves: MoveFiles = []
     education: References = []
+    distances: OwnDistances = []
     space: Space = Space()
     transitions: Transitions = Transitions()
+    mobility: Mobility = Mobility()
 
     _folder: str = PrivateAttr(".")
 
@@ -47,7 +50,7 @@ class Project(Section):
         sections = [*self.occupations, *self.profiles, *self.moves, *self.education]
         chains = [each.crosswalk for each in (*sections, *([self.ads] if self.ads else []))]
         chains += [chain for each in self.moves for chain in (each.source_crosswalk, each.target_crosswalk)]
-        return [*sections, *(step for chain in chains for step in chain)]
+        return [*sections, *self.distances, *(step for chain in chains for step in chain)]
 
     @property
     def spark_settings(self) -> dict[str, str]:

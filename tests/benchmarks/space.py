@@ -13,6 +13,7 @@ from agreement import largest_differences
 from measure import measure
 
 import skillshift
+from skillshift.messages import quietly
 
 PEERS = Path(__file__).parent / "peers"
 PRODUCT = (sys.executable, "-m", "skillshift")
@@ -65,4 +66,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with quietly():
+        main()

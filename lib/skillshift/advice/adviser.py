@@ -177,7 +177,7 @@ class Adviser:
         for typed, wanted in tags.items():
             if (name := header_key(typed)) not in labels:
                 hint = (
-                    suggestion(name, labels)
+                    suggestion(name, labels.columns)
                     or f" The tags are the further columns of [occupations]: {listed(labels) or 'none'}."
                 )
                 raise SkillshiftError(f"There is no tag {typed!r}.{hint}")

@@ -56,8 +56,8 @@ def advise(
 ) -> pd.DataFrame:
     """The best moves of some people, each with an occupation, own skills, or both. `who` is their position.
 
-    An occupation's moves are ranked by their probability. Skills alone are ranked by fit, and the likelihood and changes
-    are those of a move from the occupation that fits best.
+    An occupation's moves are ranked by their probability. Skills alone are ranked by fit, and the likelihood and
+    changes are those of a move from the occupation that fits best.
     """
     everyone = np.arange(len(adviser.codes))
     by_skills = np.array([each is None for each in current])

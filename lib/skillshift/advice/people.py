@@ -79,7 +79,8 @@ def recommend_people(
 def _read(path: str) -> pd.DataFrame:
     """One row per person; the rows of someone who has several are pooled."""
     reading = plan_reading("people", Input(path=[path]), _FIELDS, Layout())
-    normalise, people = Normaliser(reading, path, {}), {}
+    normalise = Normaliser(reading, path, {})
+    people: dict[str, dict[str, Any]] = {}
     for batch in read_raw(storage.absolute(path), path, reading.request):
         if not {"skills", "skill", "occupation"}.intersection(batch.columns):
             raise SkillshiftError(f"{path} needs a column `skills` or `occupation`; it has {listed(batch.header)}.")

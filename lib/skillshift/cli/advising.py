@@ -43,7 +43,11 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
     )
     gap.add_argument("target", nargs="?", metavar="TARGET")
     gap.add_argument(
-        "--min-share", type=_fraction, default=0.05, metavar="SHARE", help="only skills in this share of the target's ads (0.05)"
+        "--min-share",
+        type=_fraction,
+        default=0.05,
+        metavar="SHARE",
+        help="only skills in this share of the target's ads (0.05)",
     )
     gap.set_defaults(command=_gap)
 

@@ -5,12 +5,14 @@ import decimal
 import io
 import json
 import math
+import re
 import sys
 import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from skillshift.messages import printable
+from skillshift.names import FORMULA
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,8 +58,8 @@ def _json(table: "pa.Table") -> None:
 
 def _csv(table: "pa.Table") -> None:
     def cell(value: object) -> object:
-        if isinstance(value, str):  # A spreadsheet would take these for formulas.
-            return f"'{value}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+        if isinstance(value, str):
+            return f"'{value}" if re.match(FORMULA, value) else value
         return json.dumps(_plain(value), ensure_ascii=False) if isinstance(value, list | dict) else value
 
     writer = csv.writer(sys.stdout, lineterminator="\n")

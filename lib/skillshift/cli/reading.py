@@ -37,6 +37,13 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
     )
     similar.set_defaults(command=_similar)
 
+    export = reader(add, "export", "write results to a folder, without anything that could identify a respondent")
+    export.add_argument("tables", nargs="*", metavar="TABLE", help="default: every result")
+    export.add_argument("--out", default="export", metavar="DIR", help="a new or empty folder (default: export)")
+    export.add_argument("--min-respondents", type=int, metavar="N", help="withhold what rests on fewer (default: 10)")
+    export.add_argument("--parquet", action="store_true", help="instead of CSV")
+    export.set_defaults(command=_export)
+
 
 def _sql(given: Namespace) -> None:
     from skillshift.lake.snapshot import open_lake
@@ -56,3 +63,12 @@ def _similar(given: Namespace) -> None:
 
     options = {name: getattr(given, name) for name in ("lake", "run", "dimension", "to", "year", "top", "min_ads")}
     show(similar(given.names, **options), given.format)
+
+
+def _export(given: Namespace) -> None:
+    from skillshift.advice.export import export
+
+    options = {
+        name: value for name in ("lake", "run", "min_respondents") if (value := getattr(given, name)) is not None
+    }
+    show(export(given.out, given.tables, file_format="parquet" if given.parquet else "csv", **options), given.format)

@@ -57,6 +57,13 @@ path = "synthetic-moves.csv"
 [transitions]
 folds = 3
 repeats = 2
+
+[mobility]
+bootstrap = 50
+
+[[mobility.scenarios]]
+name = "office work shrinks"
+shock = { "22*" = -0.3, "2103" = -0.3 }
 """
 
 
@@ -96,6 +103,14 @@ def run_demo(lake: Address = "demo-lake", *, engine: str | None = None) -> dict[
             )[["title", "probability", "salary_change", "education_gap", "lacking_skills"]],
             "What a cleaner learns first for aged care (synthetic)": gap(
                 "Cleaner", "Aged Care Worker", lake=lake, top=5
+            ),
+            "Who absorbs the workers if office work loses 30% (synthetic)": sql(
+                """
+                SELECT title, round(sum(extra_workers)) AS extra_workers
+                FROM scenario_flows JOIN occupations ON occupation = target
+                WHERE source LIKE '22%' AND source <> target GROUP BY title ORDER BY 2 DESC LIMIT 5
+                """,
+                lake=lake,
             ),
             "Skills whose share of ads grew most (synthetic)": sql(
                 f"""

@@ -14,7 +14,7 @@ from skillshift.names import name_key, suggestion, tidy
 from skillshift.settings.section import Input
 
 Choice = TypeVar("Choice")
-_RESERVED = ("year", "month", "file", "row", "place", "record", "skill_ids")
+RESERVED = ("file", "row", "place", "record")
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def plan_reading(section: str, settings: Input, fields: Sequence[Field], layout:
             hint = suggestion(name, ours) or f" A column of your own goes under [{section}.extra]."
             raise SkillshiftError(f"[{section}.columns] maps {name!r}, which is not a column of {section}.{hint}")
     for name in settings.extra:
-        if name in (*ours, *_RESERVED) or not re.fullmatch("[a-z][a-z0-9_]*", name):
+        if name in (*ours, *RESERVED) or not re.fullmatch("[a-z][a-z0-9_]*", name):
             raise SkillshiftError(
                 f"{name!r} cannot name a column of your own: use lower-case letters, digits and _, and none of the "
                 f'standard names. Under [{section}.extra], write your_name = "Their Name".'

@@ -1,7 +1,7 @@
 """How a table is declared. Its Arrow and Delta schemas, output checks and documentation all come from this."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 
@@ -26,6 +26,16 @@ class Column:
 
 
 @dataclass(frozen=True)
+class Disclosure:
+    """How a table may leave the lake."""
+
+    counts: tuple[str, ...] = ()
+    """Columns of respondents. A row is withheld if one is under the minimum."""
+    blanks: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    """Columns of respondents that are only emptied when under the minimum, each with the columns that rest on it."""
+
+
+@dataclass(frozen=True)
 class Table:
     name: str
     description: str
@@ -33,6 +43,8 @@ class Table:
     key: tuple[str, ...] = ()
     by_year: bool = False
     """Partitioned by its `year` column, so that one year can be replaced alone."""
+    disclosure: Disclosure | None = None
+    """None for a table that must not leave the lake."""
 
     @property
     def schema(self) -> pa.Schema:

@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from deltalake.exceptions import DeltaError
 
 from skillshift.errors import SkillshiftError
 from skillshift.lake import delta, storage
@@ -142,6 +143,8 @@ class Transaction:
                 recover(now)
                 self._discard()
                 finish("failed", str(error) or type(error).__name__, {})
+            if isinstance(error, DeltaError):
+                raise SkillshiftError(f"Could not write to the lake {self.before.root}: {error}") from error
             raise
         finally:
             storage.remove(f"{self.before.root}/{_SCRATCH}")
@@ -167,6 +170,12 @@ class Transaction:
 def versions_of(tables: Iterable[Table], snapshot: Snapshot) -> dict[str, int]:
     """The version of each table, or -1 for one that is not there yet."""
     return {table.name: snapshot.versions.get(table.name, -1) for table in tables}
+
+
+def is_current(stage: str, settings: dict[str, Any], reads: Iterable[Table], snapshot: Snapshot) -> bool:
+    """Whether a stage last ran with these settings, on these tables as they are now."""
+    last = snapshot.latest.get(stage)
+    return last is not None and (last.settings, last.versions_read) == (settings, versions_of(reads, snapshot))
 
 
 def check_folder(lake: str) -> None:

@@ -41,6 +41,27 @@ class Flows:
         cells = self.source.astype(np.int64) * self.occupations + self.target
         return np.bincount(cells, values, self.occupations**2).astype(float).reshape(self.occupations, -1)
 
+    def respondents_by(self, group: NDArray[np.integer], groups: int) -> NDArray[np.float64]:
+        """People in each group of rows, unweighted. Someone who is there several times counts once."""
+        pairs, each = np.unique(self.unit * groups + group, return_inverse=True)
+        return np.bincount(
+            pairs % groups, np.minimum(np.bincount(each, self.count), self.heads[pairs // groups]), groups
+        ).astype(float)
+
+    def respondents_by_pair(self) -> NDArray[np.float64]:
+        cells = self.source.astype(np.int64) * self.occupations + self.target
+        return self.respondents_by(cells, self.occupations**2).reshape(self.occupations, -1)
+
+    @property
+    def respondents(self) -> float:
+        return float(self.respondents_by(np.zeros(len(self), np.int64), 1)[0])
+
+    def resampled(self, random: np.random.Generator) -> "Flows":
+        """A bootstrap draw of as many people, or else respondents, as these rows have."""
+        present = np.bincount(self.unit, minlength=len(self.heads)) > 0
+        heads = self.heads * present
+        return self.with_heads(random.multinomial(heads.sum(), heads / heads.sum()))
+
     def where(self, chosen: NDArray[np.bool_]) -> "Flows":
         columns = {
             name: getattr(self, name)[chosen] for name in ("source", "target", "count", "weight", "year", "unit")

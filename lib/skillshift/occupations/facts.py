@@ -43,7 +43,7 @@ class Facts:
         ordered = self.occupations.sort_values(["region", "year"], na_position="last")
         labels = ordered[words].groupby("occupation").last().reindex(self.codes).astype(object)
         titles = labels["title"].where(labels["title"].notna(), self.ads.titles.reindex(self.codes))
-        return labels.assign(title=titles).where(pd.notna, None)
+        return labels.assign(title=titles).replace({np.nan: None})
 
     @property
     def hierarchy_codes(self) -> list[str]:
@@ -63,7 +63,7 @@ class Facts:
     def _statistics(
         self, year: float | None = None, region: str | None = None, ads_first: bool = False
     ) -> pd.DataFrame:
-        """Official and advertised figures together. A column comes whole from one of the two, so that it can be compared."""
+        """Official and advertised figures. A column comes whole from one of the two, so that it can be compared."""
         table = self.official(year, region).assign(ads=np.nan, ads_with_skills=np.nan)
         if self.ads.years:
             advertised = self.ads.statistics(as_of(self.ads.years, year), region).reindex(self.codes)
@@ -84,8 +84,10 @@ class Facts:
 
     def pair_table(self, chosen: NDArray[np.bool_], **matrices: np.ndarray) -> pd.DataFrame:
         """A row for each chosen cell of some matrices over the occupations."""
-        source, target = (pd.Categorical.from_codes(each, self.codes) for each in np.nonzero(chosen))
-        return pd.DataFrame({"source": source, "target": target} | {name: each[chosen] for name, each in matrices.items()})
+        source, target = (pd.Categorical(self.codes).take(each) for each in np.nonzero(chosen))
+        return pd.DataFrame(
+            {"source": source, "target": target} | {name: each[chosen] for name, each in matrices.items()}
+        )
 
     @cached_property
     def ratings(self) -> pd.DataFrame:

@@ -43,5 +43,10 @@ class Moves(Reference):
     target_crosswalk: Chain = []
 
 
+class OwnDistance(Input):
+    name: str
+
+
+OwnDistances = Annotated[list[OwnDistance], BeforeValidator(as_list)]
 References = Annotated[list[Reference], BeforeValidator(as_list)]
 MoveFiles = Annotated[list[Moves], BeforeValidator(as_list)]

@@ -15,7 +15,7 @@ from skillshift.lake.engine.tasks import Engine, batched
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables import space as tables
 from skillshift.lake.tables.ads import ADS, SKILLS
-from skillshift.lake.transaction import Plan, Transaction, versions_of
+from skillshift.lake.transaction import Plan, Transaction, is_current
 from skillshift.messages import listed, log
 from skillshift.options import Options
 from skillshift.project import Project
@@ -73,7 +73,7 @@ def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> 
         kept = f"; {len(files) - len(stale)} unchanged" if len(stale) < len(files) else ""
         return f"computed {listed(stale, 12) or 'no year'}{kept}"
 
-    current = last is not None and not stale and last.versions_read == versions_of(_READS, lake)
+    current = not stale and is_current("space", meaning, _READS, lake)
     return Plan(_WRITES, meaning, work, _READS, {"years": prints}, up_to_date=current, needs_engine=bool(stale))
 
 

@@ -1,6 +1,6 @@
 """The default model: a gravity model, updated by the counts, and then corrected.
 
-The correction learns how far to trust each kind of evidence. For that, the training moves are split again and again: the
+The correction learns how far to trust each kind of evidence. The training moves are split again and again: the
 evidence comes from one part, and it must predict the other.
 """
 

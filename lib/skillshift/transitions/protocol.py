@@ -39,7 +39,7 @@ def repeat(
     fifth = found.fifths(random)
     training, held = found.take(fifth > 0), found.take(fifth == 0)
     settings = classifier.tune(training, random, full=full)
-    model, names = classifier.fit(training, settings), list(found.features)
+    model, names = classifier.fit(training, settings), list(found.features.columns)
 
     def accuracy_with(columns: Sequence[str], *, own_tuning: bool = False) -> float:
         rest: Examples = training.only(columns)
@@ -61,7 +61,7 @@ def repeat(
         held.real,
         classifier.scores(model, held.features),
         accuracies,
-        (gain / (gain.sum() or 1)).to_dict(),
+        dict(zip(names, gain / (gain.sum() or 1), strict=True)),
         without,
     )
 

@@ -7,7 +7,7 @@ from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables import transitions as tables
 from skillshift.lake.tables.reference import MOVES
 from skillshift.lake.tables.scores import MODEL_SCORES
-from skillshift.lake.transaction import Plan, Transaction, versions_of
+from skillshift.lake.transaction import Plan, Transaction, is_current
 from skillshift.occupations import facts
 from skillshift.options import Options
 from skillshift.project import Project
@@ -24,8 +24,7 @@ _WRITES = (
 
 
 def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> Plan | None:
-    last = lake.latest.get("transitions")
-    if not lake.files(MOVES) and not last:
+    if not lake.files(MOVES) and "transitions" not in lake.latest:
         return None
     meaning = project.transitions.model_dump(mode="json")
 
@@ -40,5 +39,5 @@ def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> 
             transaction.append(MODEL_SCORES, results[MODEL_SCORES].assign(stage="transitions"))
         return message
 
-    current = last is not None and (last.settings, last.versions_read) == (meaning, versions_of(facts.READS, lake))
+    current = is_current("transitions", meaning, facts.READS, lake)
     return Plan((*_WRITES, MODEL_SCORES), meaning, work, facts.READS, up_to_date=current and not options.force)

@@ -63,13 +63,16 @@ class Study:
         final = Split("", flows, flows)
         *judged, _ = self._tasks.in_threads("ranking held-out movers", self._try_models, [*found, final])
         rows = [row for scores, _ in judged for row in scores]
-        shares = self._fitted[settings.model]
+        shares, summary = self._fitted[settings.model], self._summary()
+        leavers = np.broadcast_to(summary[["movers_out"]].to_numpy(), shares.shape)
         results[tables.TRANSITION_PROBABILITIES] = facts.pair_table(
-            ~np.eye(len(shares), dtype=bool), probability=shares, rank=ranks_in_rows(shares)
+            ~np.eye(len(shares), dtype=bool), probability=shares, rank=ranks_in_rows(shares), respondents=leavers
         ).assign(year=None)
-        results[tables.OCCUPATION_SUMMARY] = self._summary()
+        results[tables.OCCUPATION_SUMMARY] = summary
         if self._paper:
-            results[tables.TRANSITIONS_MAP] = facts.pair_table(np.ones(shares.shape, bool), score=self._map(flows, None))
+            results[tables.TRANSITIONS_MAP] = facts.pair_table(
+                np.ones(shares.shape, bool), score=self._map(flows, None), respondents=leavers
+            )
             repeats = self._repeats(flows)
             rows += protocol.score_rows(repeats)
             results |= {
@@ -137,7 +140,7 @@ class Study:
     @cached_property
     def _feature_names(self) -> list[str]:
         every = np.arange(len(self._facts.codes), dtype=np.int32)
-        return list(self._all_features(every, every, np.full(len(every), np.nan)).dropna(axis=1, how="all"))
+        return list(self._all_features(every, every, np.full(len(every), np.nan)).dropna(axis=1, how="all").columns)
 
     def _features(
         self, source: NDArray[np.int32], target: NDArray[np.int32], year: NDArray[np.float64]
@@ -217,12 +220,12 @@ class Study:
 
     def _summary(self) -> pd.DataFrame:
         facts, movers = self._facts, self._facts.flows.movers
-        counts, leaving = movers.matrix(movers.count), movers.matrix(movers.weight).sum(axis=1)
+        leaving = movers.matrix(movers.weight).sum(axis=1)
         # An occupation that nobody was seen to leave still has leavers: half a respondent's worth.
         leaving += movers.weight.sum() / movers.count.sum() / 2
         evidence = {
-            "movers_out": counts.sum(axis=1),
-            "movers_in": counts.sum(axis=0),
+            "movers_out": movers.respondents_by(movers.source, movers.occupations),
+            "movers_in": movers.respondents_by(movers.target, movers.occupations),
             "leaving_share": leaving / leaving.sum(),
         }
         return (

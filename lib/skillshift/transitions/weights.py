@@ -1,4 +1,4 @@
-"""Survey weights. Respondents and their weights are modelled apart, so one heavy respondent cannot make a rare move common."""
+"""Survey weights, modelled apart from respondents so that one heavy respondent cannot make a rare move common."""
 
 from dataclasses import replace
 

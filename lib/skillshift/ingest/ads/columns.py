@@ -1,5 +1,6 @@
 """What an ad consists of, and how vendors lay it out."""
 
+from skillshift.errors import SkillshiftError
 from skillshift.inputs.fields import Field, Layout
 from skillshift.inputs.reading import Reading, choose_layout, plan_reading
 from skillshift.lake.tables.ads import ADS
@@ -86,6 +87,8 @@ def ads_settings(project: Project) -> Ads:
     assert project.ads
     extra = {each.column: [each.column] for each in project.space.dimensions if each.column not in ADS.schema.names}
     extra |= project.ads.extra
+    for name in set(extra).intersection(ADS.schema.names):
+        raise SkillshiftError(f"{name!r} is a standard column of ads; give the one under [ads.extra] another name.")
     # The text of an ad is neither read nor stored.
     columns = {ours: theirs for ours, theirs in project.ads.columns.items() if ours != "text"}
     return project.ads.model_copy(update={"extra": dict(sorted(extra.items())), "columns": columns})

@@ -79,15 +79,16 @@ def match_codes(
     weight: "pd.Series[float]",
     limit: float,
 ) -> Match:
-    """How much weight has a code, at any of its `ends`, that is not among that end's known codes. Too much is an error."""
+    """How much weight has a code, at any of its `ends`, that the end does not know. Too much is an error."""
     lost = [~codes.isin(set(known)) for codes, known in ends]
-    share = float(weight[np.logical_or.reduce(lost)].sum() / (weight.sum() or 1))
+    share = float(weight.to_numpy()[np.any(lost, axis=0)].sum() / (weight.sum() or 1))
     by_code = pd.concat([weight[gone].groupby(codes[gone]).sum() for (codes, _), gone in zip(ends, lost, strict=True)])
     largest = listed(by_code.groupby(level=0).sum().sort_values(ascending=False, kind="stable").index, 8)
     if share > limit:
         raise SkillshiftError(
             f"{share:.1%} of [{section}], by weight, has codes that are not in {against}; the largest are {largest}. "
-            f"If they are of another classification or vintage, name a `crosswalk`. The limit, max_unmatched, is {limit:.0%}."
+            "If they are of another classification or vintage, name a `crosswalk`. "
+            f"The limit, max_unmatched, is {limit:.0%}."
         )
     return Match(section, against, share, largest)
 

@@ -14,11 +14,12 @@ from skillshift.inputs.accounts import Account, account_for, check_accounts, sec
 from skillshift.inputs.fields import Field, Layout
 from skillshift.inputs.files import InputFile
 from skillshift.inputs.formats import read_raw
-from skillshift.inputs.formats.raw import RawBatch, Request
+from skillshift.inputs.formats.raw import FIRST_COLUMN, RawBatch, Request
 from skillshift.inputs.reading import Reading, choose_layout, plan_reading
 from skillshift.inputs.records import Normaliser, Records, Tally
 from skillshift.inputs.spark_tables import SparkTable, find_sources
 from skillshift.inputs.values.dates import DATE
+from skillshift.inputs.values.distinct import as_text, plain
 from skillshift.lake.transaction import Transaction
 from skillshift.project import Project
 from skillshift.settings.section import Condition, Input
@@ -39,6 +40,8 @@ class Preset:
     """A pattern for the names that matter in a folder or zip."""
     lookups: Mapping[str, "Preset"] = field(default_factory=dict)
     """Further tables of the same download, which `finish` gets by name."""
+    identity: tuple[str, ...] = ()
+    """A row that has all of these, and equals an earlier row in everything, is a copy."""
     finish: Callable[[pd.DataFrame, Frames], pd.DataFrame] = lambda rows, _: rows
 
 
@@ -64,6 +67,11 @@ class Loader:
         found = reading.request.among(header, files[0].name)
         ours = {name: found[each] for name, source in reading.sources.items() for each in source.names if each in found}
         return header, ours
+
+    def first_column(self, settings: Input) -> list[str]:
+        request = Request("", (FIRST_COLUMN,), (), encoding=settings.encoding, sheet=settings.sheet)
+        batch = next(_batches(next(iter(self._files(settings, None).values())), request), None)
+        return [] if batch is None else as_text(plain(batch.columns[FIRST_COLUMN])).drop_null().to_pylist()
 
     def load(self, section: str, settings: Input, fields: Sequence[Field], preset: Preset) -> pd.DataFrame:
         """The usable rows, with a column for every field, and `place` to name a row by."""
@@ -99,20 +107,28 @@ class Loader:
         if not any(records for _, records in read.values()):
             raise SkillshiftError(f"None of the files of [{section}] is one that its layout reads ({preset.files}).")
 
-        accounts, frames, checksums = [], [], set()
+        read = {name: each for name, each in read.items() if each[1]}
+        checksums = {name: sources[name][0].checksum() for name in read}
+        originals = {checksum: name for name, checksum in reversed(checksums.items())}.values()
+        frames = [
+            _frame(each.values, name)
+            for name in read
+            if name in originals
+            for each in read[name][1]
+            if len(each.values)
+        ]
+        rows = pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=["file", "place"])
+        if preset.identity and set(preset.identity) <= set(rows):
+            rows = rows[
+                ~(rows[list(preset.identity)].notna().all(axis=1) & rows.drop(columns=["file", "place"]).duplicated())
+            ]
+        accounts, kept = [], rows.pop("file").value_counts()
         for name, (tally, records) in read.items():
-            if not records:
-                continue
-            first = sources[name][0]
-            account = account_for(name + label, first.checksum(), first.stamp, [tally])
-            if account.checksum in checksums:
-                account = replace(account, kept=0, duplicates=account.kept)
-            else:
-                frames += [_frame(each.values, name) for each in records if len(each.values)]
-            checksums.add(account.checksum)
-            accounts.append(account)
-            self._record(section, account, pa.concat_tables(each.rejects for each in records))
-        rows = pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+            account = account_for(name + label, checksums[name], sources[name][0].stamp, [tally])
+            accounts.append(
+                replace(account, kept=int(kept.get(name, 0)), duplicates=account.usable - int(kept.get(name, 0)))
+            )
+            self._record(section, accounts[-1], pa.concat_tables(each.rejects for each in records))
         absent = {name: source.field.kind for name, source in reading.sources.items() if name not in rows}
         empty = {
             name: pd.Series(None, rows.index, float if kind in ("number", "money") else object)
@@ -149,4 +165,4 @@ def _frame(values: pa.Table, file: str) -> pd.DataFrame:
         return column.cast(pa.string()) if pa.types.is_dictionary(column.type) else column
 
     frame: pd.DataFrame = pa.table(list(map(usual, values.columns)), names=values.column_names).to_pandas()
-    return frame.assign(place=f"{file}, row " + frame["row"].astype(str)).drop(columns="row")
+    return frame.assign(file=file, place=f"{file}, row " + frame["row"].astype(str)).drop(columns="row")

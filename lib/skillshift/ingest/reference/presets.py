@@ -7,14 +7,15 @@ import pandas as pd
 
 from skillshift.ingest.reference.loading import Frames, Preset
 from skillshift.inputs.fields import Field, Layout
+from skillshift.settings.section import Condition
 
 _ONET_CODE = {"occupation": ("O*NET-SOC Code",)}
 _VALUE = Field("value", "number", required=True)
-_SOC = ["??-????"]
-_CENSUS = ["?", "??", "???", "????"]
+_SOC: Condition = ["??-????"]
+_CENSUS: Condition = ["?", "??", "???", "????"]
 
 # Years at the middle of O*NET's categories of required education (RL) and related experience (RW).
-_ONET_YEARS = {
+_ONET_YEARS: dict[str, list[float]] = {
     "RL": [10, 12, 13, 13, 14, 16, 17, 18, 19, 19, 21, 23],
     "RW": [0, 1 / 24, 1 / 6, 0.375, 0.75, 1.5, 3, 5, 7, 9, 12],
 }

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,13 @@ from skillshift.ingest.reference import presets
 from skillshift.ingest.reference.loading import Loader, Preset
 from skillshift.inputs.fields import Field
 from skillshift.inputs.formats.raw import FIRST_COLUMN
+from skillshift.inputs.reading import RESERVED
 from skillshift.inputs.values.codes import plain_code
 from skillshift.names import header_key, tidy
 from skillshift.settings.reference import Crosswalk, Reference
+from skillshift.settings.section import Input
 
+Settings = TypeVar("Settings", bound=Input)
 _OCCUPATION = Field("occupation", "code", required=True)
 _YEAR = Field("year", "date")
 _ANY = (-math.inf, math.inf)
@@ -65,7 +69,7 @@ def _with_own_columns(settings: Reference, others: Sequence[str], fields: Sequen
     """Unless `extra` chooses, every other column is kept, under a plain name."""
     if "extra" in settings.model_fields_set or settings.layout:
         return settings
-    taken = {"record", "place", "row", *(each.name for each in fields)}
+    taken = {*RESERVED, *(each.name for each in fields)}
     names = {re.sub(r"[^a-z0-9]+", "_", header_key(name)).strip("_"): name for name in others}
     extra = {name: [theirs] for name, theirs in names.items() if re.match("[a-z]", name) and name not in taken}
     return settings.model_copy(update={"extra": extra})
@@ -74,7 +78,7 @@ def _with_own_columns(settings: Reference, others: Sequence[str], fields: Sequen
 def _melted(
     loader: Loader,
     section: str,
-    settings: Reference,
+    settings: Input,
     fields: Sequence[Field],
     columns: Sequence[str],
     name: str,
@@ -91,7 +95,7 @@ def _melted(
     return long.assign(**{name: long[name].map(headings)}).dropna(subset=value.name)
 
 
-def _keyed_by_first(settings: Reference, key: str, header: Sequence[str], found: dict[str, str]) -> Reference:
+def _keyed_by_first(settings: Settings, key: str, header: Sequence[str], found: dict[str, str]) -> Settings:
     """In a wide table the codes are in the first column, whatever its heading."""
     if key in found or key in settings.columns or not header:
         return settings
@@ -131,22 +135,45 @@ def read_profiles(loader: Loader, settings: Reference) -> pd.DataFrame:
     return rows.reindex(columns=["occupation", "measure", "value", "place"]).dropna(subset="value")
 
 
+def _is_matrix(loader: Loader, settings: Input, header: Sequence[str], found: Mapping[str, str]) -> bool:
+    """A table without a column of targets, at least half of whose headings also stand in its first column."""
+    if "target" in found or "target" in settings.columns:
+        return False
+    sources = {plain_code(code, None).lstrip("0") for code in loader.first_column(settings)}
+    return 2 * sum(plain_code(name, None).lstrip("0") in sources for name in header[1:]) >= max(len(header) - 1, 1)
+
+
+def _matrix(
+    loader: Loader, section: str, settings: Input, header: Sequence[str], found: dict[str, str], cell: Field
+) -> pd.DataFrame:
+    """Sources in the first column and a column for each target, less any totals."""
+    settings = _keyed_by_first(settings, "source", header, found)
+    rows = _melted(loader, section, settings, [MOVE_FIELDS[0], _YEAR], _others(header, found), "target", cell)
+    rows["target"] = [plain_code(code, settings.code_width.get("source")) for code in rows["target"]]
+    return rows[~rows[["source", "target"]].map(str.lower).isin(["total", "all", "sum"]).any(axis=1)]
+
+
+def read_distance(loader: Loader, settings: Input) -> pd.DataFrame:
+    loader.preset("distances", settings, {})
+    fields = (*MOVE_FIELDS[:2], Field("value", "number", required=True, aliases=("distance", "cost")))
+    header, found = loader.header("distances", settings, fields)
+    if not _is_matrix(loader, settings, header, found):
+        rows = loader.load("distances", settings, fields, Preset())
+    else:
+        rows = _matrix(loader, "distances", settings, header, found, Field("value", "number"))
+    return rows[["source", "target", "value", "place"]]
+
+
 def read_moves(loader: Loader, settings: Reference) -> pd.DataFrame:
     loader.preset("moves", settings, {})
     header, found = loader.header("moves", settings, MOVE_FIELDS)
     if settings.wide not in (None, "count", "weight"):
         raise SkillshiftError('[moves] wide says what the cells of a matrix are: "count" or "weight".')
-    coded = sum(bool(re.search(r"\d", name)) for name in header) > len(header) / 2
-    if settings.wide or ("target" not in found and "target" not in settings.columns and coded):
-        settings = _keyed_by_first(settings, "source", header, found)
-        cell = Field(settings.wide or "count", "number")
-        rows = _melted(loader, "moves", settings, [MOVE_FIELDS[0], _YEAR], _others(header, found), "target", cell)
-        rows["target"] = [plain_code(code, settings.code_width.get("target")) for code in rows["target"]]
-        totals = rows[["source", "target"]].map(str.lower).isin(["total", "all", "sum"]).any(axis=1)
-        rows = rows[~totals]
+    if settings.wide or _is_matrix(loader, settings, header, found):
+        rows = _matrix(loader, "moves", settings, header, found, Field(settings.wide or "count", "number"))
     else:
         settings = _with_own_columns(settings, _others(header, found), MOVE_FIELDS)
-        rows = loader.load("moves", settings, MOVE_FIELDS, Preset())
+        rows = loader.load("moves", settings, MOVE_FIELDS, Preset(identity=("person", "year")))
     rows = rows.reindex(columns=[*(each.name for each in MOVE_FIELDS), *settings.extra])
     if (rows["count"].fillna(0) % 1 != 0).any() and rows["weight"].isna().all():  # Weighted counts, not respondents.
         rows = rows.assign(weight=rows["count"], count=np.nan)

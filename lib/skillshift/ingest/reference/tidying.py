@@ -11,7 +11,7 @@ from skillshift.ingest.reference import shapes
 from skillshift.ingest.reference.crosswalks import Match, Step, carry_moves, follow_chain, match_codes, mean_by
 from skillshift.ingest.reference.loading import Loader
 from skillshift.inputs.values.codes import check_zeros
-from skillshift.settings.reference import Coded, Crosswalk, Moves, Reference
+from skillshift.settings.reference import Coded, Crosswalk, Moves, OwnDistance, Reference
 
 _KEY = ["occupation", "year", "region"]
 _TOTALS = ["employment", "hours_worked"]
@@ -67,7 +67,7 @@ class Tidier:
             .first()
         )
         return heaviest.assign(
-            **{name: column.to_numpy() for name, column in (*totals.items(), *means.items())}
+            **{str(name): column.to_numpy() for name, column in (*totals.items(), *means.items())}
         ).reset_index()
 
     def profiles(self, sections: Sequence[Reference]) -> pd.DataFrame:
@@ -88,11 +88,14 @@ class Tidier:
         _same_zeros("education", parts)
         return pd.concat(parts).groupby(["occupation", "field"], as_index=False)[["workers"]].sum()
 
+    def distances(self, sections: Sequence[OwnDistance]) -> pd.DataFrame:
+        rows = pd.concat(shapes.read_distance(self.loader, each).assign(distance=each.name) for each in sections)
+        return _without_repeats("distances", rows.reset_index(drop=True), ["source", "target", "distance"])
+
     def moves(self, sections: Sequence[Moves]) -> pd.DataFrame:
         parts, records = [], 0
         for number, settings in enumerate(sections, 1):
             rows = shapes.read_moves(self.loader, settings).reset_index(drop=True)
-            rows = rows[~(rows["person"].notna() & rows["year"].notna() & rows.duplicated())]
             if len(sections) > 1:  # Two surveys' person 1 are two people.
                 rows = rows.assign(person=rows["person"].map(f"{number}:{{}}".format, na_action="ignore"))
             rows = rows.assign(record=records + np.arange(len(rows)))
@@ -129,7 +132,7 @@ def _without_repeats(section: str, rows: pd.DataFrame, key: list[str]) -> pd.Dat
         first = repeated[clashes.any(axis=1)].iloc[0]
         column = clashes.columns[clashes[clashes.any(axis=1)].iloc[0].to_numpy()][0]
         raise SkillshiftError(
-            f"[{section}] gives the occupation {first['occupation']} more than one {column} ({first['place']}). "
+            f"[{section}] gives the occupation {first[key[0]]} more than one {column} ({first['place']}). "
             f"It takes one row for each {', '.join(key)}: map what tells the rows apart, or choose with `keep`."
         )
     return values.groupby(key, dropna=False, as_index=False).first()

@@ -19,13 +19,21 @@ from skillshift.lake.declaration import Table
 from skillshift.lake.engine.tasks import Engine
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables.inputs import INPUT_FILES, INPUT_TERMS, REJECTED_ROWS
-from skillshift.lake.tables.reference import AD_OCCUPATIONS, CODE_MATCHES, EDUCATION, MOVES, OCCUPATIONS, PROFILES
+from skillshift.lake.tables.reference import (
+    AD_OCCUPATIONS,
+    CODE_MATCHES,
+    EDUCATION,
+    MOVES,
+    OCCUPATIONS,
+    OWN_DISTANCES,
+    PROFILES,
+)
 from skillshift.lake.transaction import Transaction
 from skillshift.messages import log
 from skillshift.options import Options
 from skillshift.project import Project
 
-_SECTIONS = (OCCUPATIONS, PROFILES, MOVES, EDUCATION)
+_SECTIONS = (OCCUPATIONS, PROFILES, MOVES, EDUCATION, OWN_DISTANCES)
 _AD_LIMIT = 0.5
 """Ads come in more occupations than a survey lists, so more of them may go unmatched."""
 
@@ -68,7 +76,8 @@ class ReferenceUpdate:
         for match in tidier.matches:
             if match.unmatched_share:
                 log.info(
-                    f"ingest: {match.unmatched_share:.1%} of [{match.input}] is not in {match.against}: {match.largest_unmatched}"
+                    f"ingest: {match.unmatched_share:.1%} of [{match.input}] is not in {match.against}: "
+                    f"{match.largest_unmatched}"
                 )
 
         for table in self.tables:
@@ -83,11 +92,11 @@ class ReferenceUpdate:
 
     def _compare(self, frames: dict[str, pd.DataFrame], ads: pd.DataFrame, tidier: Tidier) -> None:
         """All inputs must be in one classification."""
-        codes = {
+        codes: dict[str, set[str]] = {
             name: set(frames[name]["occupation"]) for name in ("occupations", "profiles", "education") if name in frames
         }
-        if "moves" in frames:
-            codes["moves"] = {*frames["moves"]["source"], *frames["moves"]["target"]}
+        for name in {"moves", "distances"}.intersection(frames):
+            codes[name] = {*frames[name]["source"], *frames[name]["target"]}
         check_zeros(
             {f"[{name}]": each for name, each in (codes | {"ads": set(ads["occupation"])}).items()}, "occupation"
         )
@@ -113,7 +122,11 @@ class ReferenceUpdate:
 
 def _store(declared: Table, frame: pd.DataFrame, transaction: Transaction) -> None:
     """Replace a table's rows, unless they are the same: later stages then stay up to date."""
-    own = [name for name in frame if name not in declared.schema.names] if declared in (OCCUPATIONS, MOVES) else []
+    own = (
+        [name for name in frame.columns if name not in declared.schema.names]
+        if declared in (OCCUPATIONS, MOVES)
+        else []
+    )
     table = transaction.declare(declared.with_own_columns(own))
     frame = frame.reindex(columns=table.schema.names).sort_values(list(table.key))
     try:

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -107,10 +108,11 @@ def remote_session(address: str) -> "SparkSession":
         raise SkillshiftError("Spark Connect needs the extra `connect`: install skillshift[connect].") from error
     # Left to the interpreter's teardown, closing can wait for ever on a gRPC thread that is already frozen.
     # This is registered first so that it runs after pyspark's own handler, which still uses the channel.
-    opened: list[ConnectSession] = []
-    atexit.register(lambda: [session.client.close() for session in opened])
-    opened.append(ConnectSession(address))
-    return opened[0]  # type: ignore[return-value]
+    closing = ExitStack()
+    atexit.register(closing.close)
+    session = ConnectSession(address)
+    closing.callback(session.client.close)
+    return session  # type: ignore[return-value]
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from skillshift.lake.declaration import YEAR, Column, Table
+from skillshift.lake.declaration import YEAR, Column, Disclosure, Table
 
 SKILL_ID = Column("skill_id", "int", "The skill; `skills` has its name.")
 
@@ -46,4 +46,5 @@ SKILLS = Table(
         Column("skill", "string", "The commonest spelling."),
     ),
     key=("skill_id",),
+    disclosure=Disclosure(),
 )

@@ -5,6 +5,7 @@ from skillshift.lake.declaration import Column, Table
 OCCUPATION = Column("occupation", "string", "Occupation code.")
 SOURCE = Column("source", "string", "The occupation left.")
 TARGET = Column("target", "string", "The occupation entered.")
+DISTANCE = Column("distance", "string", "`skill`, `ads`, `hierarchy`, `stay_or_move`, or a name of the project's own.")
 
 OCCUPATIONS = Table(
     "occupations",
@@ -34,7 +35,7 @@ PROFILES = Table(
 
 MOVES = Table(
     "moves",
-    "Observed moves, stayers included. These may be people's own records. The project's sample columns follow, as text.",
+    "Observed moves, stayers included. These may be people's own records. Sample columns follow, as text.",
     (
         Column("record", "bigint", "The input row or cell. A crosswalk can split one over several rows here."),
         SOURCE,
@@ -54,6 +55,13 @@ EDUCATION = Table(
     "Workers by occupation and field of study.",
     (OCCUPATION, Column("field", "string", "Field of study."), Column("workers", "double", "People.")),
     key=("occupation", "field"),
+)
+
+OWN_DISTANCES = Table(
+    "distances",
+    "The project's own distances, as given.",
+    (DISTANCE, SOURCE, TARGET, Column("value", "double", "The distance.")),
+    key=("distance", "source", "target"),
 )
 
 AD_OCCUPATIONS = Table(

@@ -1,6 +1,6 @@
 """The table in which every stage that fits a model reports on it."""
 
-from skillshift.lake.declaration import Column, Table
+from skillshift.lake.declaration import Column, Disclosure, Table
 
 MODEL_SCORES = Table(
     "model_scores",
@@ -14,4 +14,5 @@ MODEL_SCORES = Table(
         Column("std", "double", "Standard deviation over them.", True),
     ),
     key=("stage", "model", "dataset", "metric"),
+    disclosure=Disclosure(),
 )

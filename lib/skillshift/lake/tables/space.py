@@ -1,6 +1,6 @@
 """The tables of the Skills Space. Each is computed one calendar year at a time."""
 
-from skillshift.lake.declaration import YEAR, Column, Table
+from skillshift.lake.declaration import YEAR, Column, Disclosure, Table
 from skillshift.lake.tables.ads import SKILL_ID
 
 DIMENSION = Column("dimension", "string", "What ads are grouped by: `occupation`, `occupation_4`, `industry`, ...")
@@ -32,6 +32,7 @@ YEAR_SUMMARY = Table(
     ),
     key=("year",),
     by_year=True,
+    disclosure=Disclosure(),
 )
 
 SKILL_DEMAND = Table(
@@ -46,6 +47,7 @@ SKILL_DEMAND = Table(
     ),
     key=("year", "skill_id"),
     by_year=True,
+    disclosure=Disclosure(),
 )
 
 SKILL_PAIRS = Table(
@@ -60,6 +62,7 @@ SKILL_PAIRS = Table(
     ),
     key=("year", "skill_a", "skill_b"),
     by_year=True,
+    disclosure=Disclosure(),
 )
 
 SKILL_NEIGHBOURS = Table(
@@ -77,6 +80,7 @@ SKILL_NEIGHBOURS = Table(
     ),
     key=("year", "skill_id", "rank"),
     by_year=True,
+    disclosure=Disclosure(),
 )
 
 GROUP_SKILLS = Table(
@@ -92,6 +96,7 @@ GROUP_SKILLS = Table(
     ),
     key=("year", "dimension", "code", "skill_id"),
     by_year=True,
+    disclosure=Disclosure(),
 )
 
 GROUP_SIMILARITY = Table(
@@ -108,6 +113,7 @@ GROUP_SIMILARITY = Table(
     ),
     key=("year", "dimension", "source", "target"),
     by_year=True,
+    disclosure=Disclosure(),
 )
 
 GROUP_DEMAND = Table(
@@ -123,6 +129,7 @@ GROUP_DEMAND = Table(
     ),
     key=("year", "month", "region", "dimension", "code"),
     by_year=True,
+    disclosure=Disclosure(),
 )
 
 GROUP_SUMMARY = Table(
@@ -140,6 +147,7 @@ GROUP_SUMMARY = Table(
     ),
     key=("year", "dimension", "code"),
     by_year=True,
+    disclosure=Disclosure(),
 )
 
 GROUP_REGIONS = Table(
@@ -148,6 +156,7 @@ GROUP_REGIONS = Table(
     (YEAR, DIMENSION, CODE, Column("region", "string", "The region."), POSTINGS, *MEDIANS),
     key=("year", "dimension", "code", "region"),
     by_year=True,
+    disclosure=Disclosure(),
 )
 
 AD_RCA = Table(

@@ -1,8 +1,9 @@
 """The tables of the stage `transitions`."""
 
-from skillshift.lake.declaration import Column, Table
+from skillshift.lake.declaration import Column, Disclosure, Table
 from skillshift.lake.tables.reference import OCCUPATION, SOURCE, TARGET
 
+_RESPONDENTS = Column("respondents", "double", "People seen to leave the source, unweighted.")
 _SAMPLE = Column("sample", "string", "`all` moves, stayers included, or `movers` alone.")
 
 TRANSITION_PROBABILITIES = Table(
@@ -14,8 +15,10 @@ TRANSITION_PROBABILITIES = Table(
         TARGET,
         Column("probability", "double", "Share of the source's movers; sums to 1 over its targets."),
         Column("rank", "int", "Place among the source's targets, from 1."),
+        _RESPONDENTS,
     ),
     key=("source", "target"),
+    disclosure=Disclosure(counts=("respondents",)),
 )
 
 OCCUPATION_SUMMARY = Table(
@@ -34,13 +37,15 @@ OCCUPATION_SUMMARY = Table(
         Column("leaving_share", "double", "Its modelled share of all movers, as their source.", True),
     ),
     key=("occupation",),
+    disclosure=Disclosure(blanks={"movers_out": ("leaving_share",), "movers_in": ()}),
 )
 
 TRANSITIONS_MAP = Table(
     "transitions_map",
     "The paper's asymmetric map. Its scores tell real moves from random ones; they are not shares of anyone.",
-    (SOURCE, TARGET, Column("score", "double", "The classifier's output, 0 to 1.")),
+    (SOURCE, TARGET, Column("score", "double", "The classifier's output, 0 to 1."), _RESPONDENTS),
     key=("source", "target"),
+    disclosure=Disclosure(counts=("respondents",)),
 )
 
 TRANSITION_CALIBRATION = Table(
@@ -54,6 +59,7 @@ TRANSITION_CALIBRATION = Table(
         Column("observed", "double", "Share that went there."),
     ),
     key=("model", "low"),
+    disclosure=Disclosure(),
 )
 
 CLASSIFIER_FEATURES = Table(
@@ -66,6 +72,7 @@ CLASSIFIER_FEATURES = Table(
         Column("std", "double", "Standard deviation of that over repeats.", True),
     ),
     key=("feature",),
+    disclosure=Disclosure(),
 )
 
 CLASSIFIER_ROC = Table(
@@ -82,6 +89,7 @@ CLASSIFIER_ROC = Table(
         Column("true_negatives", "bigint", "Random moves called random."),
     ),
     key=("sample", "threshold"),
+    disclosure=Disclosure(),
 )
 
 SIMILARITY_TESTS = Table(
@@ -98,4 +106,5 @@ SIMILARITY_TESTS = Table(
         Column("auc", "double", "Chance that a real move is more similar than a random one."),
     ),
     key=("measure", "sample", "draw"),
+    disclosure=Disclosure(counts=("moves",)),
 )

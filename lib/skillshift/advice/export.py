@@ -1,0 +1,80 @@
+"""Results as files that may be handed on."""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as pacsv
+import pyarrow.parquet as pq
+
+from skillshift.errors import SkillshiftError
+from skillshift.lake.disclosure import MIN_RESPONDENTS, releasable
+from skillshift.lake.snapshot import Address, Snapshot, open_lake
+from skillshift.lake.tables import ALL
+from skillshift.names import FORMULA, suggestion
+
+
+def export(
+    out: Address,
+    tables: Sequence[str] = (),
+    *,
+    lake: Address = "lake",
+    run: int | None = None,
+    min_respondents: int = MIN_RESPONDENTS,
+    file_format: str = "csv",
+) -> pd.DataFrame:
+    """Write result tables, all of them by default, to a new folder as `csv` or `parquet`, under the disclosure rule.
+
+    Returns the manifest, which is also written: how many rows of each table were released and withheld.
+    """
+    snapshot, folder = open_lake(lake, run), Path(out).absolute()
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise SkillshiftError(
+            f"{os.fspath(out)} is not empty. An export gets its own folder, so that nothing unvetted lies in it."
+        )
+    if min_respondents < 2 or file_format not in ("csv", "parquet"):
+        raise SkillshiftError(
+            "An export is csv or parquet, and needs a minimum of 2 respondents or more: one is a person."
+        )
+    named = [tables] if isinstance(tables, str) else tables
+    for name in named:
+        if name not in snapshot.names:
+            raise SkillshiftError(f"This lake has no table {name}.{suggestion(name, snapshot.names)}")
+    chosen = named or [name for name, table in ALL.items() if table.disclosure and snapshot.files(table)]
+    synthetic = any(each.synthetic for each in snapshot.latest.values())
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as parent:
+        draft, rows = Path(parent, "export"), []
+        draft.mkdir()
+        for name in dict.fromkeys(chosen):
+            file = draft / f"{'synthetic-' * synthetic}{name}.{file_format}"
+            released = _write(snapshot, name, file, min_respondents)
+            rows.append((name, file.name, released, sum(each.rows for each in snapshot.files(ALL[name])) - released))
+        manifest = pd.DataFrame(rows, columns=["table", "file", "rows", "rows_withheld"])
+        manifest = manifest.assign(
+            min_respondents=min_respondents, run=max((each.run_id for each in snapshot.latest.values()), default=None)
+        )
+        manifest.to_csv(draft / "manifest.csv", index=False)
+        draft.replace(folder)
+    return manifest
+
+
+def _write(snapshot: Snapshot, name: str, file: Path, minimum: int) -> int:
+    schema = pa.schema((field.name, field.type) for field in snapshot.schema(ALL[name]))
+    as_csv, count = file.suffix == ".csv", 0
+    pieces = releasable(snapshot, ALL[name], minimum)
+    first = next(pieces, schema.empty_table())
+    with (pacsv.CSVWriter if as_csv else pq.ParquetWriter)(file, schema) as writer:
+        for rows in chain([first], pieces):
+            columns = [
+                pc.replace_substring_regex(each, FORMULA, "'\\0") if as_csv and each.type == pa.string() else each
+                for each in rows.columns
+            ]
+            writer.write_table(pa.table(columns, schema=schema))
+            count += len(rows)
+    return count

@@ -1,0 +1,1 @@
+"""Which notion of distance explains how workers move, by entropy-regularised optimal transport."""

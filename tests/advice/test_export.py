@@ -1,0 +1,56 @@
+import pandas as pd
+import pytest
+
+import skillshift
+from skillshift import SkillshiftError
+from skillshift.lake.tables import ALL
+from workshop import ad
+
+
+def test_nothing_small_or_personal_leaves(demo, tmp_path):
+    manifest = skillshift.export(tmp_path / "out", lake=demo, min_respondents=15).set_index("table")
+    assert not {"moves", "ads", "rejected_rows", "runs"} & set(manifest.index)
+    assert {file.name for file in (tmp_path / "out").iterdir()} == {"manifest.csv", *manifest["file"]}
+    files = {
+        name: pd.read_csv(tmp_path / "out" / file, dtype={"source": str, "target": str})
+        for name, file in manifest["file"].items()
+    }
+    for name, rows in files.items():
+        assert "person" not in rows
+        assert len(rows) == manifest.loc[name, "rows"]
+        for column in {"respondents", "movers_out", "movers_in"}.intersection(rows):
+            assert not (rows[column] < 15).any(), name
+    cells = "SELECT source, target, count(DISTINCT person) AS n FROM moves GROUP BY ALL HAVING n >= 15 ORDER BY ALL"
+    assert (
+        files["observed_flows"][["source", "target", "respondents"]].to_numpy().tolist()
+        == skillshift.sql(cells, lake=demo).to_numpy().tolist()
+    )
+    assert "6105" not in set(files["transition_probabilities"]["source"])
+    assert files["occupation_summary"].set_index("occupation").loc[6105, ["movers_out", "leaving_share"]].isna().all()
+
+
+def test_a_table_with_respondents_must_declare_them():
+    for table in ALL.values():
+        if table.disclosure and "respondents" in table.schema.names:
+            assert "respondents" in table.disclosure.counts, table.name
+
+
+@pytest.mark.parametrize(("arguments", "message"), [
+    ({"tables": ["skills", "moves"]}, "cannot leave the lake"),
+    ({"tables": ["skils"]}, "Did you mean 'skills'"),
+    ({"min_respondents": 1}, "one is a person"),
+])  # fmt: skip
+def test_refusals_leave_no_files(demo, tmp_path, arguments, message):
+    with pytest.raises(SkillshiftError, match=message):
+        skillshift.export(tmp_path / "out", lake=demo, **arguments)
+    assert not list(tmp_path.iterdir())
+
+
+def test_text_stays_text_and_no_folder_is_overwritten(shop):
+    shop.write("ads.jsonl", [ad(1, ["=1+1", "O'Neil"])])
+    shop.ingest("ads.jsonl")
+    for kind, read, first in (("csv", pd.read_csv, "'=1+1"), ("parquet", pd.read_parquet, "=1+1")):
+        skillshift.export(shop.folder / kind, lake=shop.lake, file_format=kind)
+        assert list(read(shop.folder / kind / f"skills.{kind}")["skill"]) == [first, "O'Neil"]
+    with pytest.raises(SkillshiftError, match="not empty"):
+        skillshift.export(shop.folder / "csv", lake=shop.lake)
