@@ -17,13 +17,12 @@ from skillshift.names import suggestion
 
 @contextmanager
 def connection() -> Iterator[duckdb.DuckDBPyConnection]:
-    """DuckDB as the product always wants it: offline, quiet, in UTC, and spilling to a private folder."""
+    """DuckDB as the product always wants it: offline, in UTC, and spilling to a private folder."""
     with (
         tempfile.TemporaryDirectory(prefix="skillshift-") as spill,
         duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": spill}) as database,
     ):
-        database.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
-        database.execute("SET TimeZone = 'UTC'")
+        database.execute("SET python_enable_replacements = false; SET TimeZone = 'UTC'")
         yield database
 
 

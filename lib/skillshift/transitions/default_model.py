@@ -20,6 +20,7 @@ from skillshift.transitions.weights import typical_weights
 SPLITS = 10
 _HIDDEN = 0.03
 """The share of occupations whose moves are hidden in each split, to learn what to expect of one that has none."""
+_PLENTY = 200
 _ROWS_A_SPLIT = 25_000
 _FEWEST_MOVERS = 300
 """With fewer, the correction would have nothing to learn from."""
@@ -45,6 +46,10 @@ def predict_shares(traits: Traits, flows: Flows, seed: int) -> NDArray[np.float6
         shares = shares * np.concatenate([correction(_features(evidence, traits, each)) for each in blocks]).reshape(
             shares.shape
         )
+        # Where a pair has very many movers, they have the last word.
+        moved = movers.matrix(movers.count)
+        shares = shares_of(shares)
+        shares *= (moved + _PLENTY) / (shares * moved.sum(axis=1, keepdims=True) + _PLENTY)
     return shares_of(shares * typical_weights(movers))
 
 
