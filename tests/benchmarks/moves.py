@@ -94,7 +94,7 @@ def main(data, folder):
     ads = f"""
         [ads]
         path = {json.dumps(str(data / "ads/singapore/jobs.jsonl.gz"))}
-        columns = {{ ad_id = "uuid", posted_date = "metadata.newPostingDate", occupation = "ssocCode" }}
+        columns = {{ ad_id = "uuid", posted_date = "metadata.newPostingDate", occupation = "ssocCode", salary = [] }}
         crosswalk = {{ path = {json.dumps(str(tidy / "crosswalk_isco_to_census.csv"))}, depth = 4 }}
         max_unmatched = 0.3
     """

@@ -109,7 +109,9 @@ def test_splits_and_a_planted_residual(shop):
     assert samples["all, age old"] == 2000
     assert "movers, occupation:1 7" in samples
     assert set(
-        shop.rows("SELECT arg_max(source || target, residual) FROM mobility_residuals WHERE distance = 'skill' GROUP BY sample")
+        shop.rows(
+            "SELECT arg_max(source || target, residual) FROM mobility_residuals WHERE distance = 'skill' GROUP BY sample"
+        )
     ) == {("51041204",)}
     with pytest.raises(SkillshiftError, match="cannot split by 'agee'"):
         shop.run(project + '"agee"', STAGES)

@@ -35,11 +35,11 @@ def predict_shares(traits: Traits, flows: Flows, seed: int) -> NDArray[np.float6
     evidence = weigh(counts, traits, pull, near, basis)
     shares = evidence.shares
     if movers.count.sum() >= _FEWEST_MOVERS:
-        parts = []
+        parts, surveyed = [], evidence.own["surveyed"] > 0
         for known, held in islice(flows.folds(SPLITS, random), SPLITS if flows.occupations <= 1200 else 2):
             shown = random.random(flows.occupations) >= _HIDDEN
             partial = weigh(known.matrix(known.count) * shown * shown[:, None], traits, pull, near, basis)
-            parts.append(_lessons(partial, held.movers, traits, random))
+            parts.append(_lessons(partial, held.movers, surveyed, traits, random))
         features, seen, weights, offsets = map(np.concatenate, zip(*parts, strict=True))
         correction = learn_correction(features, seen, weights, offsets, seed)
         blocks = np.array_split(np.arange(shares.size), shares.size // 100_000 + 1)
@@ -49,7 +49,7 @@ def predict_shares(traits: Traits, flows: Flows, seed: int) -> NDArray[np.float6
         # Where a pair has very many movers, they have the last word.
         moved = movers.matrix(movers.count)
         shares = shares_of(shares)
-        shares *= (moved + _PLENTY) / (shares * moved.sum(axis=1, keepdims=True) + _PLENTY)
+        shares *= (moved + _PLENTY) / (shares * surveyed * moved.sum(axis=1, keepdims=True) + _PLENTY)
     return shares_of(shares * typical_weights(movers))
 
 
@@ -62,10 +62,16 @@ def _features(evidence: Evidence, traits: Traits, cells: NDArray[np.int64]) -> N
     return np.stack(columns, axis=1)
 
 
-def _lessons(evidence: Evidence, held: Flows, traits: Traits, random: np.random.Generator) -> tuple[np.ndarray, ...]:
+def _lessons(
+    evidence: Evidence, held: Flows, surveyed: NDArray[np.bool_], traits: Traits, random: np.random.Generator
+) -> tuple[np.ndarray, ...]:
     """Features, held-out counts, weights and expected log counts, for the pairs that moved and a sample of the rest."""
     seen = held.matrix(held.count)
-    expected, seen = (evidence.shares * seen.sum(axis=1, keepdims=True)).ravel(), seen.ravel()
+    # Nobody can be seen to enter an occupation outside the survey, and that must not be learned as a lack of movers.
+    expected, seen = (
+        (shares_of(evidence.shares * surveyed) * surveyed * seen.sum(axis=1, keepdims=True)).ravel(),
+        seen.ravel(),
+    )
     chance = np.where(seen > 0, 1, np.minimum(4 * expected**0.85, 1))
     chance *= min(1, _ROWS_A_SPLIT / max(chance.sum(), 1))
     cells = np.flatnonzero(random.random(len(chance)) < chance)

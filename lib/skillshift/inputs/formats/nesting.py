@@ -41,10 +41,11 @@ def widened(shape: Shape, value: object) -> Shape:
     return shape if shape is not None or value is None else "value"
 
 
-def follow(shape: Shape, name: str, file: str, *, named_items: bool) -> Path | None:
-    """The way to a dotted name, or None if there is none."""
+def follow(shape: Shape, name: str, file: str, *, named_items: bool, whole: str = "") -> Path | None:
+    """The way to a dotted name, or None if there is none. `whole` is the name before any of it was followed."""
+    whole = whole or name
     if isinstance(shape, list):
-        inner = follow(shape[0], name, file, named_items=named_items)
+        inner = follow(shape[0], name, file, named_items=named_items, whole=whole)
         return None if inner is None else [None, *inner]
     if not isinstance(shape, dict):
         return [] if not name else list(name.split(".")) if shape is None else None
@@ -52,11 +53,14 @@ def follow(shape: Shape, name: str, file: str, *, named_items: bool) -> Path | N
     if not name:
         field = next((key for each in NAME_FIELDS if named_items and (key := pick(each, keys, file))), None)
         if field is None:
-            raise SkillshiftError(f"In {file} a column holds records. Map one field, as `column.{keys[0]}`.")
+            raise SkillshiftError(
+                f"In {file}, {whole} holds records, with the fields {', '.join(keys)}. Map the column to one of them, "
+                f'as "{whole}.FIELD", or to [] to leave it out.'
+            )
         return [field]
     first, _, rest = (name, "", "") if pick(name, keys, file) else name.partition(".")
     key = pick(first, keys, file)
-    inner = None if key is None else follow(shape[key], rest, file, named_items=named_items)
+    inner = None if key is None else follow(shape[key], rest, file, named_items=named_items, whole=whole)
     return None if inner is None else [key, *inner]
 
 
