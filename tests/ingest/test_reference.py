@@ -166,3 +166,25 @@ def test_only_what_changed_is_redone(shop):
     assert list(shop.run()["stage"]) == ["ingest"]
     shop.run('[ads]\npath = "ads.jsonl"')
     assert shop.rows("SELECT (SELECT count(*) FROM occupations), (SELECT count(*) FROM ads)") == [(0, 5)]
+
+
+def test_totals_and_remarks_are_not_data(shop):
+    ingest(
+        shop,
+        occupations="occupation,year,employment\n1,2024.0,5\n2,2024.0,6\nTotal,,11\n",
+        profiles="occupation,Maths,Remarks\n1,2,checked\n2,3,\nTOTAL,5,\n",
+        education="occupation,field,workers\n1,Law,5\n2,law,1\n2,Total,1\n",
+    )
+    assert shop.rows("SELECT occupation, year FROM occupations") == [("1", 2024), ("2", 2024)]
+    assert shop.rows("FROM profiles") == [("1", "Maths", 2), ("2", "Maths", 3)]
+    assert shop.rows("FROM education") == [("1", "Law", 5), ("2", "Law", 1)]
+
+
+def test_a_count_with_a_point_is_not_guessed(shop):
+    with pytest.raises(SkillshiftError, match=r"'1.200' can be read in two ways"):
+        ingest(shop, moves="source;target;count\na;b;1.200\nb;a;950\n")
+
+
+def test_a_long_table_with_other_headings_is_not_taken_for_a_matrix(shop):
+    with pytest.raises(SkillshiftError, match="has no column 'source'"):
+        ingest(shop, moves="occ2019,occ2020\n10,20\n20,10\n")

@@ -27,6 +27,9 @@ class Abilities(Protocol):
     """The occupations of which anything is known."""
     reliable: NDArray[np.bool_]
 
+    def named(self, typed: str) -> list[int]:
+        """The skills that a name stands for; none if it is unknown or unclear."""
+
     def closeness(self) -> NDArray[np.float64]:
         """Occupations x occupations, higher for the more alike."""
 
@@ -61,6 +64,10 @@ class AdvertisedSkills:
         self.known = np.diff(self._importance.indptr) > 0
         self.reliable = self.known & (facts.statistics(year)["ads_with_skills"].to_numpy() >= facts.ads.thin_ads)
         self._reach = lru_cache(64)(self._reach_of)
+
+    def named(self, typed: str) -> list[int]:
+        found = self.index.find(typed)
+        return found if len(found) == 1 else []
 
     def closeness(self) -> NDArray[np.float64]:
         similarity = self._facts.ad_similarity(self._year)
@@ -116,6 +123,10 @@ class RatedSkills:
         self._z = pd.DataFrame(z_scores(rated.to_numpy()), rated.index).reindex(facts.codes).to_numpy()
         self.known = self.reliable = facts.codes.isin(rated.index)
 
+    def named(self, typed: str) -> list[int]:
+        """Mathematics is rated both as a skill and as knowledge, and stands for both."""
+        return self.index.find(typed)
+
     def closeness(self) -> NDArray[np.float64]:
         distance = self._facts.profile_distance
         return np.full((len(self.known),) * 2, np.nan) if distance is None else 1 / (1 + distance)
@@ -125,8 +136,9 @@ class RatedSkills:
         return np.asarray(_as_matrix(people, len(self.names)) @ (self._z - self._z.mean(axis=1, keepdims=True)).T)
 
     def typical(self, occupation: int) -> list[int]:
-        z = self._z[occupation]
-        return [int(measure) for measure in np.argsort(-z, kind="stable")[:25] if z[measure] > 0]
+        """Above average among occupations, and high among its own ratings."""
+        standing = self._z[occupation] * np.square(np.argsort(np.argsort(np.nan_to_num(self._ratings[occupation]))) + 1)
+        return [int(measure) for measure in np.argsort(-standing, kind="stable")[:25] if standing[measure] > 0]
 
     def usual(self, occupation: int) -> frozenset[int]:
         return frozenset(np.flatnonzero(self._z[occupation] > 0).tolist())

@@ -137,7 +137,8 @@ class Adviser:
 
     def skills(self, typed: list[str]) -> tuple[int, ...]:
         abilities = self.need_abilities()
-        return tuple(dict.fromkeys(abilities.index.one(name, "skill", abilities.names.__getitem__) for name in typed))
+        found = [abilities.named(name) or [abilities.index.one(name, "skill", abilities.names.item)] for name in typed]
+        return tuple(dict.fromkeys(skill for each in found for skill in each))
 
     def shared_and_lacking(self, holder: Holder, target: int) -> tuple[str | None, str | None]:
         abilities = self.abilities

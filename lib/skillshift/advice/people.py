@@ -39,9 +39,8 @@ def recommend_people(
     adviser.say_basis()
 
     @cache
-    def skill(name: str) -> int | None:
-        found = adviser.need_abilities().index.find(name)
-        return found[0] if len(found) == 1 else None
+    def skill(name: str) -> list[int]:
+        return adviser.need_abilities().named(name)
 
     @cache
     def occupation(name: str) -> int | None:
@@ -51,9 +50,9 @@ def recommend_people(
             return None
 
     current = [name and occupation(name) for name in table["occupation"]]
-    own = [tuple(dict.fromkeys(each for each in map(skill, names) if each is not None)) for names in table["skills"]]
+    own = [tuple(dict.fromkeys(each for name in names for each in skill(name))) for names in table["skills"]]
     unknown = [
-        [name for name in names if skill(name) is None] + ([job] if job and occupation(job) is None else [])
+        [name for name in names if not skill(name)] + ([job] if job and occupation(job) is None else [])
         for names, job in zip(table["skills"], table["occupation"], strict=True)
     ]
     usable = [at for at in range(len(table)) if current[at] is not None or own[at]]

@@ -2,11 +2,23 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from skillshift.cli.output import show
 from skillshift.cli.reading import reader
 from skillshift.errors import SkillshiftError
+from skillshift.messages import printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SHARES = {
+    "probability": "movers %",
+    "share_of_arrivals": "arrivals %",
+    "salary_change": "salary +%",
+    "demand_change": "demand +%",
+}
+_HEADINGS = _SHARES | {"occupation": "code", "education_gap": "education +y", "experience_gap": "experience +y"}
 
 
 def _fraction(text: str) -> float:
@@ -79,7 +91,22 @@ def _recommend(given: Namespace) -> None:
         from skillshift.advice.people import recommend_people
 
         found = recommend_people(given.people, **_options(given))
-    show(found.dropna(axis=1, how="all") if given.format == "table" and len(found) else found, given.format)
+    if given.format == "table" and len(found):
+        _show_moves(found, with_notes=given.people is None)
+    else:
+        show(found, given.format)
+
+
+def _show_moves(found: "pd.DataFrame", *, with_notes: bool) -> None:
+    """Fit for a terminal: percentages, whole amounts, no empty columns, and the skills below the table."""
+    table = found.dropna(axis=1, how="all").drop(columns="from_occupation" if with_notes else [], errors="ignore")
+    table = table.assign(**{name: (table[name] * 100).round(1) for name in _SHARES if name in table})
+    table = table.round({"salary": 0, "demand": 0, "education_gap": 1, "experience_gap": 1, "largest_education_gap": 1})
+    lists = ["shared_skills", "lacking_skills"] if with_notes and "shared_skills" in table else []
+    show(table.drop(columns=lists).rename(columns=_HEADINGS), "table")
+    for row in table.dropna(subset=lists).to_dict("records") if lists else ():
+        name, shared, lacking = row.get("title") or row["occupation"], *(row[each] or "-" for each in lists)
+        print(printable(f"\n{row['rank']}. {name}\n   shared:  {shared}\n   lacking: {lacking}"))
 
 
 def _gap(given: Namespace) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-Kind = Literal["id", "code", "text", "date", "number", "money", "flag", "list"]
+Kind = Literal["id", "code", "text", "date", "number", "amount", "flag", "list"]
+"""An amount is a number that is often in the thousands, so that `55.000` is no safer to read one way than the other."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Field:
     @property
     def vital(self) -> bool:
         """Whether an unreadable value costs the whole row. An optional number is only left empty."""
-        return self.required or self.whole_row or self.kind not in ("number", "money")
+        return self.required or self.whole_row or self.kind not in ("number", "amount")
 
 
 @dataclass(frozen=True)

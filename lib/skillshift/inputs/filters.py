@@ -28,9 +28,9 @@ def check_condition(column: str, kind: Kind, condition: Condition) -> None:
         raise SkillshiftError(f"`keep` and `drop` choose rows by single values, and {column} is a list.")
     if isinstance(condition, Range):
         bounds = [bound for bound in (condition.min, condition.max) if bound is not None]
-        wanted = {"date": dt.date, "number": float, "money": float}.get(kind)
+        wanted = {"date": dt.date, "number": float, "amount": float}.get(kind)
         if wanted is None or not all(isinstance(bound, wanted) for bound in bounds):
-            example = {"date": "{ min = 2020-01-01 }", "number": "{ min = 1 }", "money": "{ min = 1 }"}
+            example = {"date": "{ min = 2020-01-01 }", "number": "{ min = 1 }", "amount": "{ min = 1 }"}
             raise SkillshiftError(f"A filter on {column} looks like {example.get(kind, '[value, prefix*]')}.")
 
 

@@ -126,9 +126,11 @@ class Normaliser:
                     return read_dates(values, conventions["date_order"], source.clean)
                 case "list":
                     return read_lists(values, separator)
-                case "number" | "money":
+                case "number" | "amount":
                     special = source.missing.union(source.recode)
-                    numbers = read_numbers(values, conventions["decimal"], source.clean, special, money=kind == "money")
+                    numbers = read_numbers(
+                        values, conventions["decimal"], source.clean, special, large=kind == "amount"
+                    )
                     return _within(numbers, *source.field.bounds)
         except pa.ArrowNotImplementedError as error:
             raise SkillshiftError(f"In {self._file}, {source.field.name} cannot be read from {values.type}.") from error
@@ -161,7 +163,7 @@ def _combined(source: Source, columns: list[Parsed]) -> Parsed:
     fault = pc.coalesce(*faults) if faults else None
     if source.field.kind == "list":
         return Parsed(pooled(values), fault)
-    if source.field.kind in ("number", "money"):
+    if source.field.kind in ("number", "amount"):
         stack = np.array([each.to_numpy(zero_copy_only=False) for each in values])
         stated = np.isfinite(stack).sum(axis=0)
         result = pa.array(np.nansum(stack, axis=0) / np.maximum(stated, 1), mask=stated == 0)

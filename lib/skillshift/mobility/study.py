@@ -176,7 +176,7 @@ class Study:
         rows = moves[moves["new_credential"].isin([True]) & moves["field"].notna()]
         if self._gating is None or rows.empty:
             return {}
-        specificity = self._specificity["residual"].groupby(name_key).first()
+        specificity = self._specificity["residual"].rename(index=name_key)
         terms: dict[str, Any] = {
             "specificity": rows["field"].map(name_key).map(specificity),
             "gating": self._gating["residual"].to_numpy()[rows["target"]],

@@ -20,6 +20,8 @@ class Split:
     held: Flows
     year: float | None = None
     """The last year whose statistics may be used."""
+    hidden: NDArray[np.bool_] | bool = False
+    """The occupations that are held out whole."""
 
 
 def splits(flows: Flows, folds: int, seed: int) -> Iterator[Split]:
@@ -41,7 +43,9 @@ def splits(flows: Flows, folds: int, seed: int) -> Iterator[Split]:
     fold = random.permutation(flows.occupations) % folds
     for number in range(folds):
         training = flows.where((fold[flows.source] != number) & (fold[flows.target] != number))
-        found.append(Split("held-out occupations", training, movers.where(fold[movers.source] == number)))
+        found.append(
+            Split("held-out occupations", training, movers.where(fold[movers.source] == number), None, fold == number)
+        )
     return (split for split in found if len(split.held) and len(split.training.movers))
 
 

@@ -50,8 +50,6 @@ class Study:
             log.warning(
                 "[moves] has weights but no counts of respondents; its median cell is taken for one respondent."
             )
-        enough = flows.movers.count.sum() >= _FEWEST_TO_JUDGE and len(self._among) >= 3
-        self._paper = enough and bool(self._feature_names)
         if settings.model == "paper" and not self._paper:
             raise SkillshiftError(
                 f"The paper's model needs {_FEWEST_TO_JUDGE} movers, and ads, profiles or statistics."
@@ -59,11 +57,11 @@ class Study:
 
         self._traits(None)
         results = {tables.SIMILARITY_TESTS: self._similarity_tests(flows)}
-        found = list(evaluation.splits(flows, settings.folds, settings.seed)) if enough else []
+        found = list(evaluation.splits(flows, settings.folds, settings.seed)) if self._enough else []
         final = Split("", flows, flows)
-        *judged, _ = self._tasks.in_threads("ranking held-out movers", self._try_models, [*found, final])
+        judged = self._tasks.in_threads("ranking held-out movers", self._judge, found)
         rows = [row for scores, _ in judged for row in scores]
-        shares, summary = self._fitted[settings.model], self._summary()
+        shares, summary = self._model(settings.model, final), self._summary()
         leavers = np.broadcast_to(summary[["movers_out"]].to_numpy(), shares.shape)
         results[tables.TRANSITION_PROBABILITIES] = facts.pair_table(
             ~np.eye(len(shares), dtype=bool), probability=shares, rank=ranks_in_rows(shares), respondents=leavers
@@ -71,7 +69,7 @@ class Study:
         results[tables.OCCUPATION_SUMMARY] = summary
         if self._paper:
             results[tables.TRANSITIONS_MAP] = facts.pair_table(
-                np.ones(shares.shape, bool), score=self._map(flows, None), respondents=leavers
+                np.ones(shares.shape, bool), score=self._map(flows, final), respondents=leavers
             )
             repeats = self._repeats(flows)
             rows += protocol.score_rows(repeats)
@@ -96,6 +94,17 @@ class Study:
         return results, f"recall@10 on {found[0].dataset}: " + ", ".join(
             f"{name} {value:.3f}" for name, value in recall.items()
         )
+
+    @cached_property
+    def _enough(self) -> bool:
+        return bool(
+            with_respondents(self._facts.flows).movers.count.sum() >= _FEWEST_TO_JUDGE and len(self._among) >= 3
+        )
+
+    @cached_property
+    def _paper(self) -> bool:
+        """Whether the paper's classifier can be trained."""
+        return self._enough and bool(self._feature_names)
 
     @cached_property
     def _among(self) -> NDArray[np.int32]:
@@ -147,23 +156,24 @@ class Study:
     ) -> pd.DataFrame:
         return self._all_features(source, target, year)[self._feature_names]
 
-    def _map(self, flows: Flows, year: float | None) -> NDArray[np.float64]:
-        random = np.random.default_rng(self._settings.seed)
-        among = np.union1d(flows.source, flows.target)
-        found = classifier.examples(flows, among if len(among) >= 3 else self._among, self._features, random)
+    def _map(self, flows: Flows, split: Split) -> NDArray[np.float64]:
+        """It is to rank all occupations, so here random targets come from all, other than any that are held out."""
+        random, every = np.random.default_rng(self._settings.seed), np.arange(flows.occupations, dtype=np.int32)
+        among, year = every[~np.broadcast_to(split.hidden, len(every))], split.year
+        found = classifier.examples(flows, among if len(among) >= 3 else every, self._features, random)
         model = classifier.fit(found, classifier.tune(found, random, full=False))
         return classifier.transitions_map(model, self._features, flows.occupations, np.nan if year is None else year)
 
-    def _try_models(self, split: Split) -> tuple[Rows, pd.DataFrame]:
-        """Fit every model on a split's training part. The split without a name is all moves, and is not judged."""
-        shares = {"default": predict_shares(self._traits(split.year), split.training, self._settings.seed)}
-        if self._paper and (split.dataset or self._settings.model == "paper"):
-            # Against evenly drawn targets, the classifier's odds are in proportion to the share that moves there.
-            scores = np.clip(self._map(split.training.movers, split.year), 1e-9, 1 - 1e-6)
-            shares["paper"] = shares_of(scores / (1 - scores))
-        if not split.dataset:
-            self._fitted = shares
-            return [], pd.DataFrame()
+    def _model(self, name: str, split: Split) -> NDArray[np.float64]:
+        """A model's shares, fitted on a split's training part."""
+        if name == "default":
+            return predict_shares(self._traits(split.year), split.training, self._settings.seed)
+        # Against evenly drawn targets, the classifier's odds are in proportion to the share that moves there.
+        scores = np.clip(self._map(split.training.movers, split), 1e-9, 1 - 1e-6)
+        return shares_of(scores / (1 - scores))
+
+    def _judge(self, split: Split) -> tuple[Rows, pd.DataFrame]:
+        shares = {name: self._model(name, split) for name in (("default", "paper") if self._paper else ("default",))}
         shares |= evaluation.baselines(split.training)
         metrics = {
             name: evaluation.ranking_metrics(each, split.held) | evaluation.share_metrics(each, split.held)

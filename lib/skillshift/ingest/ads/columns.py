@@ -17,7 +17,7 @@ FIELDS = (
     Field("industry", "code"),
     Field("region", "text"),
     Field("employer", "text"),
-    Field("salary", "money", missing=("0",)),
+    Field("salary", "amount", missing=("0",)),
     Field("pay_period", "text"),
     Field("education_years", "number", bounds=(0, 30)),
     Field("experience_years", "number", bounds=(0, 60)),

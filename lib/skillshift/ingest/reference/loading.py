@@ -14,7 +14,7 @@ from skillshift.inputs.accounts import Account, account_for, check_accounts, sec
 from skillshift.inputs.fields import Field, Layout
 from skillshift.inputs.files import InputFile
 from skillshift.inputs.formats import read_raw
-from skillshift.inputs.formats.raw import FIRST_COLUMN, RawBatch, Request
+from skillshift.inputs.formats.raw import RawBatch, Request
 from skillshift.inputs.reading import Reading, choose_layout, plan_reading
 from skillshift.inputs.records import Normaliser, Records, Tally
 from skillshift.inputs.spark_tables import SparkTable, find_sources
@@ -24,6 +24,8 @@ from skillshift.lake.transaction import Transaction
 from skillshift.project import Project
 from skillshift.settings.section import Condition, Input
 
+TOTALS = ("total", "totals", "grand total", "sum", "all")
+"""What stands in the place of a code in a row or column of totals."""
 Frames = Mapping[str, pd.DataFrame]
 
 
@@ -68,10 +70,12 @@ class Loader:
         ours = {name: found[each] for name, source in reading.sources.items() for each in source.names if each in found}
         return header, ours
 
-    def first_column(self, settings: Input) -> list[str]:
-        request = Request("", (FIRST_COLUMN,), (), encoding=settings.encoding, sheet=settings.sheet)
+    def peek(self, settings: Input, names: Sequence[str]) -> dict[str, list[str]]:
+        """Some columns' first cells, as text."""
+        request = Request("", tuple(names), (), encoding=settings.encoding, sheet=settings.sheet)
         batch = next(_batches(next(iter(self._files(settings, None).values())), request), None)
-        return [] if batch is None else as_text(plain(batch.columns[FIRST_COLUMN])).drop_null().to_pylist()
+        found = {name: as_text(plain(cells.slice(0, 5000))) for name, cells in (batch.columns if batch else {}).items()}
+        return {name: found[name].drop_null().to_pylist() if name in found else [] for name in names}
 
     def load(self, section: str, settings: Input, fields: Sequence[Field], preset: Preset) -> pd.DataFrame:
         """The usable rows, with a column for every field, and `place` to name a row by."""
@@ -96,8 +100,13 @@ class Loader:
         return found
 
     def _read(self, section: str, settings: Input, fields: Sequence[Field], preset: Preset, label: str) -> pd.DataFrame:
-        update = {"keep": {**preset.keep, **settings.keep}, "sheet": settings.sheet or preset.sheet}
         fields = list({each.name: each for each in (*fields, *preset.fields)}.values())
+        totals = {each.name: list(TOTALS) for each in fields if each.required and each.kind in ("code", "text")}
+        drop = totals | {
+            name: [*TOTALS, *own] if name in totals and isinstance(own, list) else own
+            for name, own in settings.drop.items()
+        }
+        update = {"keep": {**preset.keep, **settings.keep}, "drop": drop, "sheet": settings.sheet or preset.sheet}
         reading = plan_reading(section, settings.model_copy(update=update), fields, preset.layout)
         reading = replace(reading, request=replace(reading.request, members=preset.files))
         sources = self._files(settings, preset.files)
@@ -131,7 +140,7 @@ class Loader:
             self._record(section, accounts[-1], pa.concat_tables(each.rejects for each in records))
         absent = {name: source.field.kind for name, source in reading.sources.items() if name not in rows}
         empty = {
-            name: pd.Series(None, rows.index, float if kind in ("number", "money") else object)
+            name: pd.Series(None, rows.index, float if kind in ("number", "amount") else object)
             for name, kind in absent.items()
         }
         rows = pd.concat([rows, pd.DataFrame(empty)], axis=1)

@@ -11,12 +11,14 @@ import pandas as pd
 
 from skillshift.errors import SkillshiftError
 from skillshift.ingest.reference import presets
-from skillshift.ingest.reference.loading import Loader, Preset
+from skillshift.ingest.reference.loading import TOTALS, Loader, Preset
 from skillshift.inputs.fields import Field
 from skillshift.inputs.formats.raw import FIRST_COLUMN
 from skillshift.inputs.reading import RESERVED
 from skillshift.inputs.values.codes import plain_code
-from skillshift.names import header_key, tidy
+from skillshift.inputs.values.distinct import MISSING
+from skillshift.messages import listed, log
+from skillshift.names import header_key, name_key, tidy
 from skillshift.settings.reference import Crosswalk, Reference
 from skillshift.settings.section import Input
 
@@ -31,10 +33,10 @@ OCCUPATION_FIELDS = (
     Field("region", "text"),
     Field("title", "text", aliases=("occupation_title",)),
     Field("classification_code", "code"),
-    Field("employment", "money"),
+    Field("employment", "amount"),
     Field("projected_change", "number", bounds=(-1, math.inf)),
-    Field("hours_worked", "number"),
-    Field("salary", "money", missing=("0",)),
+    Field("hours_worked", "amount"),
+    Field("salary", "amount", missing=("0",)),
     Field("education_years", "number", bounds=(0, 30)),
     Field("experience_years", "number", bounds=(0, 60)),
 )
@@ -43,19 +45,19 @@ MOVE_FIELDS = (
     Field("source", "code", required=True),
     Field("target", "code", required=True),
     _YEAR,
-    Field("count", "number", whole_row=True),
-    Field("weight", "number", whole_row=True),
+    Field("count", "amount", whole_row=True),
+    Field("weight", "amount", whole_row=True),
     Field("person", "id"),
     Field("new_credential", "flag"),
     Field("field", "text"),
 )
-_EDUCATION_FIELDS = (_OCCUPATION, Field("field", "text", required=True), Field("workers", "number", whole_row=True))
+_EDUCATION_FIELDS = (_OCCUPATION, Field("field", "text", required=True), Field("workers", "amount", whole_row=True))
 _CROSSWALK_FIELDS = (
     Field("from", "code", required=True),
     Field("to", "code", required=True),
     Field("weight", "number", whole_row=True),
 )
-_NOT_RATINGS = ("title", "occupation_title", "description", "classification_code", "year", "employment", "salary")
+_NOT_RATINGS = ("id", "code", "title", "occupation_title", "classification_code", "year", "employment", "salary")
 
 
 def _others(header: Sequence[str], found: Mapping[str, str]) -> list[str]:
@@ -75,6 +77,11 @@ def _with_own_columns(settings: Reference, others: Sequence[str], fields: Sequen
     return settings.model_copy(update={"extra": extra})
 
 
+def _holds_words(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if name_key(cell) not in MISSING]
+    return 2 * sum(bool(re.search(r"[^\W\d]{2}", cell)) for cell in filled) > len(filled)
+
+
 def _melted(
     loader: Loader,
     section: str,
@@ -85,12 +92,16 @@ def _melted(
     value: Field,
 ) -> pd.DataFrame:
     """Read some columns as values, and their headings as the column `name`."""
+    cells = loader.peek(settings, columns) if columns else {}
+    if words := [heading for heading in cells if _holds_words(cells[heading])]:
+        log.info(f"ingest: [{section}] leaves out {listed(words)}, as holding words rather than numbers")
+    columns = [heading for heading in columns if heading not in words]
     if not columns:
         raise SkillshiftError(f"[{section}] has neither a column {name!r} nor a column for each {name}.")
     headings = {f"column {heading}": tidy(heading) for heading in columns}
-    cells = [replace(value, name=label, aliases=(), whole_row=False) for label in headings]
+    values = [replace(value, name=label, aliases=(), whole_row=False) for label in headings]
     mapping = settings.columns | {label: [heading] for label, heading in zip(headings, columns, strict=True)}
-    rows = loader.load(section, settings.model_copy(update={"columns": mapping}), [*fields, *cells], Preset())
+    rows = loader.load(section, settings.model_copy(update={"columns": mapping}), [*fields, *values], Preset())
     long = rows.melt([each for each in rows if each not in headings], var_name=name, value_name=value.name)
     return long.assign(**{name: long[name].map(headings)}).dropna(subset=value.name)
 
@@ -109,7 +120,9 @@ def read_occupations(loader: Loader, settings: Reference) -> pd.DataFrame:
     header, found = ([], {}) if settings.layout else loader.header("occupations", settings, fields)
     others = _others(header, found)
     if settings.wide:
-        value = next((each for each in fields if each.name == settings.wide and each.kind in ("number", "money")), None)
+        value = next(
+            (each for each in fields if each.name == settings.wide and each.kind in ("number", "amount")), None
+        )
         if value is None:
             raise SkillshiftError(
                 '[occupations] wide names the statistic in the columns of years, such as "employment".'
@@ -139,7 +152,7 @@ def _is_matrix(loader: Loader, settings: Input, header: Sequence[str], found: Ma
     """A table without a column of targets, at least half of whose headings also stand in its first column."""
     if "target" in found or "target" in settings.columns:
         return False
-    sources = {plain_code(code, None).lstrip("0") for code in loader.first_column(settings)}
+    sources = {plain_code(code, None).lstrip("0") for code in loader.peek(settings, [FIRST_COLUMN])[FIRST_COLUMN]}
     return 2 * sum(plain_code(name, None).lstrip("0") in sources for name in header[1:]) >= max(len(header) - 1, 1)
 
 
@@ -150,7 +163,7 @@ def _matrix(
     settings = _keyed_by_first(settings, "source", header, found)
     rows = _melted(loader, section, settings, [MOVE_FIELDS[0], _YEAR], _others(header, found), "target", cell)
     rows["target"] = [plain_code(code, settings.code_width.get("source")) for code in rows["target"]]
-    return rows[~rows[["source", "target"]].map(str.lower).isin(["total", "all", "sum"]).any(axis=1)]
+    return rows[~rows["target"].str.lower().isin(TOTALS)]
 
 
 def read_distance(loader: Loader, settings: Input) -> pd.DataFrame:
@@ -170,7 +183,7 @@ def read_moves(loader: Loader, settings: Reference) -> pd.DataFrame:
     if settings.wide not in (None, "count", "weight"):
         raise SkillshiftError('[moves] wide says what the cells of a matrix are: "count" or "weight".')
     if settings.wide or _is_matrix(loader, settings, header, found):
-        rows = _matrix(loader, "moves", settings, header, found, Field(settings.wide or "count", "number"))
+        rows = _matrix(loader, "moves", settings, header, found, Field(settings.wide or "count", "amount"))
     else:
         settings = _with_own_columns(settings, _others(header, found), MOVE_FIELDS)
         rows = loader.load("moves", settings, MOVE_FIELDS, Preset(identity=("person", "year")))
@@ -188,7 +201,7 @@ def read_education(loader: Loader, settings: Reference) -> pd.DataFrame:
         rows = loader.load("education", settings, _EDUCATION_FIELDS, Preset()).fillna({"workers": 1})
     else:
         settings = _keyed_by_first(settings, "occupation", header, found)
-        fields = [name for name in _others(header, found) if header_key(name) not in ("title", "total")]
+        fields = [name for name in _others(header, found) if name_key(name) not in TOTALS]
         rows = _melted(loader, "education", settings, [_OCCUPATION], fields, "field", _EDUCATION_FIELDS[2])
     return rows.loc[rows["workers"] > 0, ["occupation", "field", "workers"]]
 

@@ -11,6 +11,7 @@ from skillshift.ingest.reference import shapes
 from skillshift.ingest.reference.crosswalks import Match, Step, carry_moves, follow_chain, match_codes, mean_by
 from skillshift.ingest.reference.loading import Loader
 from skillshift.inputs.values.codes import check_zeros
+from skillshift.names import name_key
 from skillshift.settings.reference import Coded, Crosswalk, Moves, OwnDistance, Reference
 
 _KEY = ["occupation", "year", "region"]
@@ -86,7 +87,9 @@ class Tidier:
             rows = self.carried("education", rows, rows["workers"], settings)
             parts.append(rows.assign(workers=rows["workers"] * rows["share"]))
         _same_zeros("education", parts)
-        return pd.concat(parts).groupby(["occupation", "field"], as_index=False)[["workers"]].sum()
+        rows = pd.concat(parts, ignore_index=True).sort_values("workers", ascending=False, kind="stable")
+        rows["field"] = rows.groupby(rows["field"].map(name_key))["field"].transform("first")
+        return rows.groupby(["occupation", "field"], as_index=False)[["workers"]].sum()
 
     def distances(self, sections: Sequence[OwnDistance]) -> pd.DataFrame:
         rows = pd.concat(shapes.read_distance(self.loader, each).assign(distance=each.name) for each in sections)

@@ -1,6 +1,7 @@
 """Codes and ids, which are always text, and the damage that spreadsheets do to them."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 import pyarrow as pa
@@ -17,7 +18,7 @@ _ROUNDED = r"^\d[.,]\d+[eE]\+?\d+$"
 
 def plain_code(text: str, width: int | None) -> str:
     """A code without what spreadsheets add (`2611.0`, `="0110"`), and with `width` digits if it has fewer."""
-    code = re.sub(r'^(-?\d+)\.0$|^="(.*)"$', r"\1\2", text.strip())
+    code = re.sub(r'^(-?\d+)\.0$|^="(.*)"$', r"\1\2", unicodedata.normalize("NFKC", text).strip())
     return code.zfill(width) if width and code.isdigit() else code
 
 

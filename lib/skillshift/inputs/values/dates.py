@@ -18,7 +18,7 @@ _NAMES = "january february march april may june july august september october no
 MONTHS = {name[:size]: number for number, name in enumerate(_NAMES.split(), 1) for size in (3, 4, 9)}
 
 _TIME = r"(?i)(T|,? +)\d{1,2}:\d{2}.*$"
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d{1,2})(?:[-/.](\d{1,2}))?|(\d\d)(\d\d)?)?(?:\.0)?")
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d{1,2})(?:[-/.](\d{1,2}))?|(\d\d)(\d\d)?)?")
 _YEAR_LAST = re.compile(r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})")
 _MONTH_YEAR = re.compile(r"(\d{1,2})[-/.](\d{4})")
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
@@ -53,7 +53,7 @@ def read_dates(values: pa.Array, order: Convention, clean: Callable[[str], str |
 
 
 def _date(text: str, order: Convention) -> tuple[dt.date, int | None]:
-    year, month, day = _parts(re.sub(_TIME, "", unicodedata.normalize("NFKC", text).lower()), order)
+    year, month, day = _parts(re.sub(_TIME, "", unicodedata.normalize("NFKC", text).lower()).removesuffix(".0"), order)
     try:
         date = dt.date(year, 1 if month is None else month, 1 if day is None else day)
     except ValueError as error:

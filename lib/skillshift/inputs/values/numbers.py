@@ -25,7 +25,7 @@ _GROUPED = {
 
 
 def read_numbers(
-    values: pa.Array, decimal: Convention, clean: Callable[[str], str | None], special: Collection[str], *, money: bool
+    values: pa.Array, decimal: Convention, clean: Callable[[str], str | None], special: Collection[str], *, large: bool
 ) -> Parsed:
     """`special` holds the texts to which `clean` gives a meaning of their own, such as `-999`."""
     if pa.types.is_integer(values.type) or pa.types.is_floating(values.type) or pa.types.is_decimal(values.type):
@@ -40,7 +40,7 @@ def read_numbers(
 
     def read(text: str) -> float | None:
         cleaned = clean(text)
-        return None if cleaned is None else _number(cleaned, decimal, money)
+        return None if cleaned is None else _number(cleaned, decimal, large)
 
     for text in others.dictionary.to_pylist():
         for digits in re.findall(r"\d[\d.,]*\d", text):
@@ -72,27 +72,27 @@ def _readings(digits: str) -> dict[str, float]:
     return {mark: float(re.sub(r"\D", "", m[1]) + "." + (m[2] or "0")) for mark, m in matches.items() if m}
 
 
-def _number(text: str, decimal: Convention, money: bool) -> float:
+def _number(text: str, decimal: Convention, large: bool) -> float:
     text = unicodedata.normalize("NFKC", text).lower().replace("\u2212", "-").replace("\u2019", "'")
     ends = re.split(r"(?<=[\dk]) ?(?:-|\u2013|to) ?", text)
     amounts = [_AMOUNT.fullmatch(end) for end in ends]
     if len(ends) > 2 or not all(amounts):
         raise Unreadable("is not a number")
-    numbers = [_amount(amount, decimal, money) for amount in amounts if amount]
+    numbers = [_amount(amount, decimal, large) for amount in amounts if amount]
     if len(numbers) == 2 and ends[1].endswith("k") and numbers[0] < 1000:  # 50-60k
         numbers[0] *= 1000
     if numbers != sorted(numbers) or not math.isfinite(sum(numbers)):
         raise Unreadable("is not a number")
     # A range of pay stands for its midpoint; a range of years asks for at least its start.
-    return sum(numbers) / len(numbers) if money else numbers[0]
+    return sum(numbers) / len(numbers) if large else numbers[0]
 
 
-def _amount(amount: re.Match[str], decimal: Convention, money: bool) -> float:
+def _amount(amount: re.Match[str], decimal: Convention, large: bool) -> float:
     digits = amount["digits"].strip()
     readings = _readings(digits)
     if len(set(readings.values())) > 1:
         # 55,000 is a large number unless shown otherwise; 55.000 could be a year's pay or an hour's.
-        safe = not money or "," in digits or bool(amount["exponent"] or amount["thousands"])
+        safe = not large or "," in digits or bool(amount["exponent"] or amount["thousands"])
         number = readings[decimal.assume(amount[0], ".", safe=safe)]
     elif readings and decimal.fixed in (None, *readings):
         number = next(iter(readings.values()))
