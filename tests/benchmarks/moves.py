@@ -104,7 +104,7 @@ def main(data, folder):
         lake,
     )
     show("FROM code_matches", lake)
-    time_advice(lake, "4230", "3600", "SELECT skill FROM skills JOIN skill_demand USING (skill_id) ORDER BY 1", folder)
+    time_advice(lake, "4230", "4220", "SELECT skill FROM skills JOIN skill_demand USING (skill_id) ORDER BY 1", folder)
 
 
 if __name__ == "__main__":

@@ -183,6 +183,8 @@ def test_totals_and_remarks_are_not_data(shop):
 def test_a_count_with_a_point_is_not_guessed(shop):
     with pytest.raises(SkillshiftError, match=r"'1.200' can be read in two ways"):
         ingest(shop, moves="source;target;count\na;b;1.200\nb;a;950\n")
+    with pytest.raises(SkillshiftError, match=r"'5,125' can be read in two ways"):
+        ingest(shop, profiles="occupation;Maths\na;5,125\nb;2\n")
 
 
 def test_a_long_table_with_other_headings_is_not_taken_for_a_matrix(shop):

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import rel_entr
 
 from skillshift.mobility import gating
+from skillshift.mobility.credentials import regress
 from skillshift.mobility.distances import anchors, noc_distance, prefix_distance
 from skillshift.mobility.fitting import Observed
 from skillshift.mobility.race import Race
@@ -135,7 +136,7 @@ def test_the_regression_agrees_with_pyfixest(cluster):
     rows = rows.assign(
         w=RANDOM.lognormal(size=300), origin=RANDOM.integers(0, 9, 300), other=RANDOM.integers(0, 25, 300)
     )
-    ours = gating.regress(
+    ours = regress(
         rows["y"].to_numpy(), rows[["a", "b"]].to_numpy(), *(rows[name].to_numpy() for name in ("w", "origin", cluster))
     )
     theirs = pyfixest.feols("y ~ a + b | origin", rows, weights="w", vcov={"CRV1": cluster}).tidy()

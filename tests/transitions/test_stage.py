@@ -42,7 +42,8 @@ def test_the_papers_tables(demo):
     features = skillshift.sql("FROM classifier_features", lake=demo)
     assert len(features) == 19 + 1  # The demo has profiles as well as ads.
     assert features["gain"].sum() == approx(1)
-    assert features.loc[features["gain"].idxmax(), "feature"] in ("similarity", "profile_distance")
+    gain = features.set_index("feature")["gain"]
+    assert gain["similarity"] > gain.filter(like="source_").max()
     matrix = skillshift.sql("FROM classifier_roc WHERE threshold = 0.5 AND sample = 'movers'", lake=demo).iloc[0]
     accuracy = "SELECT value FROM model_scores WHERE model = 'paper, all features' AND metric = 'accuracy' AND dataset LIKE '%movers'"
     assert (matrix["true_positive_rate"] + 1 - matrix["false_positive_rate"]) / 2 == approx(

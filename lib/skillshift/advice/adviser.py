@@ -108,7 +108,8 @@ class Adviser:
 
     def say_basis(self, occupation: int | None = None, end: str = "movers_out") -> None:
         if self.evidence is None:
-            why = "`transitions` has not run" if self.facts.snapshot.files(MOVES) else "The lake has no observed moves"
+            pending = self.facts.snapshot.files(MOVES) and "transitions" not in self.facts.snapshot.latest
+            why = "`transitions` has not run" if pending else "The lake has no observed moves"
             log.warning(f"{why}, so this rests on {self.need_abilities().basis}, not on where people really go.")
         if occupation is not None and self.thin(end)[occupation]:
             seen = "" if self.evidence is None else f"{np.nan_to_num(self.evidence[end].iloc[occupation]):.0f}"

@@ -6,8 +6,12 @@ import numpy as np
 import pandas as pd
 
 from skillshift.errors import SkillshiftError
+from skillshift.messages import listed
+from skillshift.mobility.margins import employment_in, margins_of
 from skillshift.mobility.transport import Matrix, Vector, transport_plan
 from skillshift.names import suggestion
+from skillshift.occupations.facts import Facts
+from skillshift.settings.mobility import Scenario
 
 
 def by_code(given: Mapping[str, float], codes: pd.Index, scenario: str) -> Vector:
@@ -64,3 +68,48 @@ def play(
         "extra_distance_per_worker": extra_travel / np.where(employment > 0, employment, np.nan),
     })  # fmt: skip
     return pairs, occupations
+
+
+def run_scenario(
+    scenario: Scenario, facts: Facts, distances: Mapping[str, Matrix], main: str, costs: pd.DataFrame | None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Its flows and its occupations. `main` names the distance in which travel is measured."""
+    codes, name = facts.codes, scenario.name
+    employment = employment_in(facts, scenario.from_year)
+    from_moves = not employment.any()
+    employment = margins_of(facts, None)[1] if from_moves else employment
+    if not employment.any():
+        raise SkillshiftError(f"The scenario {name!r} needs employment in [occupations], or moves.")
+    wanted = np.full(len(codes), np.nan) if scenario.to_year is None else employment_in(facts, scenario.to_year)
+    shocked = employment * (1 + by_code(scenario.shock, codes, name))
+    for given in (shocked, by_code(scenario.employment, codes, name)):
+        wanted = np.where(np.isnan(given), wanted, given)
+    target = balanced(employment, wanted, name)
+    cost, about = _cost(scenario, distances, main, costs)
+    pairs, occupations = play(cost, distances[main], employment, target, codes)
+    occupations = occupations.assign(
+        scenario=name,
+        cost=about,
+        respondents=facts.flows.respondents_by(facts.flows.target, len(codes)) if from_moves else np.nan,
+    )
+    ends = occupations.set_index("occupation")["respondents"]
+    pairs["respondents"] = np.minimum(*(ends.to_numpy()[pairs[end].cat.codes] for end in ("source", "target")))
+    return pairs.assign(scenario=name), occupations
+
+
+def _cost(
+    scenario: Scenario, distances: Mapping[str, Matrix], main: str, costs: pd.DataFrame | None
+) -> tuple[Matrix, str]:
+    """The costs learned from all workers' moves, unless the scenario chooses or there are none."""
+    if costs is not None and scenario.distance is None and scenario.epsilon is None:
+        learned = costs[costs["sample"] == "all"]
+        terms = [
+            distances[name] * value for name, value in zip(learned["distance"], learned["coefficient"], strict=True)
+        ]
+        return np.sum(terms, axis=0), "learned from the moves"
+    name, epsilon = scenario.distance or main, scenario.epsilon or 1
+    if name not in distances:
+        raise SkillshiftError(
+            f"The scenario {scenario.name!r} names the distance {name!r}; there are {listed(distances, 9)}."
+        )
+    return distances[name] / epsilon, f"{name} at epsilon {epsilon:g}"

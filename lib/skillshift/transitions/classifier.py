@@ -100,12 +100,12 @@ def accuracy(model: xgb.Booster, held: Examples) -> float:
 
 
 def _candidate(random: np.random.Generator, *, full: bool) -> Settings:
-    """The pruned search leaves out slow learners: many small steps end where fewer, larger ones do."""
+    """The pruned search tries only fast learners, which rank the other settings much as slow ones do."""
     rate = float(np.exp(random.uniform(np.log(0.01 if full else 0.15), np.log(0.35))))
     return {
         "eta": rate,
-        "rounds": int(random.integers(50, 600) if full else random.uniform(8, 16) / rate),
-        "max_depth": int(random.integers(2, 11) if full else random.integers(3, 9)),
+        "rounds": int(random.integers(50, 600) if full else random.uniform(10, 18) / rate),
+        "max_depth": int(random.integers(2, 11) if full else random.integers(4, 9)),
         "min_child_weight": float(np.exp(random.uniform(0, np.log(30)))),
         "subsample": float(random.uniform(0.6, 1)) if full else 1,
         "colsample_bytree": float(random.uniform(0.6, 1)),
@@ -117,7 +117,7 @@ def tune(training: Examples, random: np.random.Generator, *, full: bool, candida
     """Random search by five-fold validation within the training part.
 
     In full, as published, 2,500 candidates meet all five folds. Pruned, a candidate meets the next fold only if it is
-    among the best third so far.
+    among the best third so far, and the winner then takes steps a third as long.
     """
     running = [_candidate(random, full=full) for _ in range(candidates or (2500 if full else 6))]
     fold, totals = training.fifths(random), np.zeros(len(running))
@@ -128,7 +128,8 @@ def tune(training: Examples, random: np.random.Generator, *, full: bool, candida
         totals += [accuracy(fit(rest, settings), held) for settings in running]
         best = np.argsort(-totals, kind="stable")[: len(running) if full else max(1, len(running) // 3)]
         running, totals = [running[index] for index in best], totals[best]
-    return running[0]
+    winner = running[0]
+    return winner if full else winner | {"eta": winner["eta"] / 3, "rounds": winner["rounds"] * 3, "subsample": 0.8}
 
 
 def transitions_map(model: xgb.Booster, features: Features, occupations: int, year: float) -> NDArray[np.float64]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from skillshift.measures.flows import Flows
 from skillshift.transitions.evidence import Evidence, kernels, weigh
-from skillshift.transitions.gravity import affinity, shares_of, target_sizes
+from skillshift.transitions.gravity import affinity, in_survey, shares_of, target_sizes
 from skillshift.transitions.smoothing import basis_for
 from skillshift.transitions.stacking import learn_correction
 from skillshift.transitions.traits import Traits
@@ -35,11 +35,12 @@ def predict_shares(traits: Traits, flows: Flows, seed: int) -> NDArray[np.float6
     evidence = weigh(counts, traits, pull, near, basis)
     shares = evidence.shares
     if movers.count.sum() >= _FEWEST_MOVERS:
-        parts, surveyed = [], evidence.own["surveyed"] > 0
+        parts = []
         for known, held in islice(flows.folds(SPLITS, random), SPLITS if flows.occupations <= 1200 else 2):
             shown = random.random(flows.occupations) >= _HIDDEN
-            partial = weigh(known.matrix(known.count) * shown * shown[:, None], traits, pull, near, basis)
-            parts.append(_lessons(partial, held.movers, surveyed, traits, random))
+            rest = known.matrix(known.count)
+            partial = weigh(rest * shown * shown[:, None], traits, pull, near, basis)
+            parts.append(_lessons(partial, held.movers, in_survey(rest), traits, random))
         features, seen, weights, offsets = map(np.concatenate, zip(*parts, strict=True))
         correction = learn_correction(features, seen, weights, offsets, seed)
         blocks = np.array_split(np.arange(shares.size), shares.size // 100_000 + 1)
@@ -49,7 +50,7 @@ def predict_shares(traits: Traits, flows: Flows, seed: int) -> NDArray[np.float6
         # Where a pair has very many movers, they have the last word.
         moved = movers.matrix(movers.count)
         shares = shares_of(shares)
-        shares *= (moved + _PLENTY) / (shares * surveyed * moved.sum(axis=1, keepdims=True) + _PLENTY)
+        shares *= (moved + _PLENTY) / (shares * in_survey(counts) * moved.sum(axis=1, keepdims=True) + _PLENTY)
     return shares_of(shares * typical_weights(movers))
 
 
@@ -66,7 +67,7 @@ def _lessons(
     evidence: Evidence, held: Flows, surveyed: NDArray[np.bool_], traits: Traits, random: np.random.Generator
 ) -> tuple[np.ndarray, ...]:
     """Features, held-out counts, weights and expected log counts, for the pairs that moved and a sample of the rest."""
-    seen = held.matrix(held.count)
+    seen = held.matrix(held.count) * surveyed * surveyed[:, None]
     # Nobody can be seen to enter an occupation outside the survey, and that must not be learned as a lack of movers.
     expected, seen = (
         (shares_of(evidence.shares * surveyed) * surveyed * seen.sum(axis=1, keepdims=True)).ravel(),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from skillshift.transitions.gravity import shares_of, target_sizes
+from skillshift.transitions.gravity import in_survey, shares_of, target_sizes
 from skillshift.transitions.smoothing import smooth_lift
 from skillshift.transitions.traits import Matrix, Traits
 
@@ -43,7 +43,7 @@ def weigh(
     leavers, arrivals, sizes = moved.sum(axis=1), moved.sum(axis=0), target_sizes(counts, traits.size)
     prior = shares_of(sizes * np.exp(affinity))
     # A target with many close sources would get too many arrivals, so its pull is corrected towards its size.
-    surveyed = counts.any(axis=0) | counts.any(axis=1)
+    surveyed = in_survey(counts)
 
     def expectation() -> Matrix:
         return np.asarray(shares_of(prior * surveyed) * leavers[:, None], np.float32) * surveyed

@@ -9,6 +9,11 @@ from skillshift.transitions.traits import Matrix, Traits
 _MOST_CELLS = 400_000
 
 
+def in_survey(counts: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """The occupations with any respondent."""
+    return np.asarray(counts.any(axis=0) | counts.any(axis=1))
+
+
 def target_sizes(counts: NDArray[np.float64], size: NDArray[np.float64]) -> NDArray[np.float64]:
     """Each occupation's expected share of arrivals: those seen, topped up from its size and its leavers."""
     moved = counts - np.diag(np.diag(counts))
@@ -16,7 +21,7 @@ def target_sizes(counts: NDArray[np.float64], size: NDArray[np.float64]) -> NDAr
     known = size if np.nansum(size) > 0 else counts.sum(axis=0) + counts.sum(axis=1)
     known = np.where(np.isfinite(known), known, np.nanquantile(known, 0.25))
     known = (known + known.mean() / 100 + 1e-9) / (known + known.mean() / 100 + 1e-9).sum()
-    surveyed = counts.any(axis=0) | counts.any(axis=1)
+    surveyed = in_survey(counts)
     expected = known * (arrivals.sum() + 1) / (known[surveyed].sum() or 1)
     # How much more or less traffic it has than its size suggests; with few moves, close to 1.
     traffic = (arrivals + leavers + 4) / (2 * expected + 4)
@@ -36,7 +41,7 @@ def affinity(traits: Traits, moved: NDArray[np.float64], sizes: NDArray[np.float
     busiest = np.argsort(-moved.sum(axis=1), kind="stable")[: _MOST_CELLS // len(moved)]
     design, seen = np.stack([term[busiest] for term in terms], axis=-1).astype(float), moved[busiest]
     offset = np.where(busiest[:, None] == np.arange(len(moved)), -np.inf, np.log(sizes))
-    offset = offset - 20 * ~(moved.any(axis=0) | moved.any(axis=1))
+    offset = offset - 20 * ~in_survey(moved)
     leavers, observed = seen.sum(axis=1), np.tensordot(seen, design)
     penalty, slopes = 3.0, np.zeros(len(terms))
     for _ in range(30):

@@ -20,6 +20,7 @@ from skillshift.settings.transitions import Transitions
 from skillshift.transitions import classifier, evaluation, protocol
 from skillshift.transitions.default_model import predict_shares
 from skillshift.transitions.evaluation import BANDS, Split
+from skillshift.transitions.features import PaperFeatures
 from skillshift.transitions.gravity import shares_of
 from skillshift.transitions.similarity_tests import paired_tests
 from skillshift.transitions.traits import Traits, describe
@@ -33,6 +34,7 @@ Rows = list[dict[str, object]]
 class Study:
     def __init__(self, facts: Facts, settings: Transitions, tasks: Tasks) -> None:
         self._facts, self._settings, self._tasks = facts, settings, tasks
+        self._features = PaperFeatures(facts)
         self._traits = lru_cache(2)(self._traits_as_of)
 
     def run(self) -> tuple[dict[Table, pd.DataFrame], str]:
@@ -104,7 +106,7 @@ class Study:
     @cached_property
     def _paper(self) -> bool:
         """Whether the paper's classifier can be trained."""
-        return self._enough and bool(self._feature_names)
+        return self._enough and bool(self._features.names)
 
     @cached_property
     def _among(self) -> NDArray[np.int32]:
@@ -122,39 +124,6 @@ class Study:
             facts.profile_distance,
             facts.ad_similarity(year),
         )
-
-    @cached_property
-    def _similarities(self) -> dict[int, NDArray[np.float64]]:
-        """By year of ads, for the years that some move needs."""
-        facts, years = self._facts, self._facts.ads.years
-        wanted = {as_of(years, year) for year in (None, *np.unique(facts.flows.year))} if years else set()
-        return {year: facts.ads.similarity(year, facts.codes) for year in wanted}
-
-    def _all_features(
-        self, source: NDArray[np.int32], target: NDArray[np.int32], year: NDArray[np.float64]
-    ) -> pd.DataFrame:
-        """Each pair's features as of its year; the latest for an undated move."""
-        facts, parts = self._facts, []
-        years, each = np.unique(year, return_inverse=True)
-        for number, when in enumerate(years):
-            matrices = (
-                {"similarity": self._similarities[as_of(list(self._similarities), when)]} if self._similarities else {}
-            )
-            matrices |= {} if facts.profile_distance is None else {"profile_distance": facts.profile_distance}
-            rows = np.flatnonzero(each == number)
-            statistics = facts.statistics(None if np.isnan(when) else float(when), None, True)
-            parts.append(classifier.pair_features(source[rows], target[rows], statistics, matrices).set_axis(rows))
-        return pd.concat(parts).sort_index()
-
-    @cached_property
-    def _feature_names(self) -> list[str]:
-        every = np.arange(len(self._facts.codes), dtype=np.int32)
-        return list(self._all_features(every, every, np.full(len(every), np.nan)).dropna(axis=1, how="all").columns)
-
-    def _features(
-        self, source: NDArray[np.int32], target: NDArray[np.int32], year: NDArray[np.float64]
-    ) -> pd.DataFrame:
-        return self._all_features(source, target, year)[self._feature_names]
 
     def _map(self, flows: Flows, split: Split) -> NDArray[np.float64]:
         """It is to rank all occupations, so here random targets come from all, other than any that are held out."""
@@ -213,7 +182,7 @@ class Study:
 
     def _similarity_tests(self, flows: Flows) -> pd.DataFrame:
         facts, seed, tests = self._facts, self._settings.seed, [pd.DataFrame()]
-        if matrices := self._similarities:
+        if matrices := self._features.similarities:
             usable = (facts.statistics()["ads_with_skills"] >= max(facts.ads.thin_ads, 1e-9)).to_numpy()
             tests.append(
                 paired_tests(flows, lambda year: matrices[as_of(list(matrices), year)], usable, seed).assign(

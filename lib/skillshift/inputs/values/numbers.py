@@ -91,8 +91,8 @@ def _amount(amount: re.Match[str], decimal: Convention, large: bool) -> float:
     digits = amount["digits"].strip()
     readings = _readings(digits)
     if len(set(readings.values())) > 1:
-        # 55,000 is a large number unless shown otherwise; 55.000 could be a year's pay or an hour's.
-        safe = not large or "," in digits or bool(amount["exponent"] or amount["thousands"])
+        # Pay of 55,000 and a rating of 5.125 are plain enough. Pay of 55.000 and a rating of 5,125 are not.
+        safe = large == ("," in digits) or bool(amount["exponent"] or amount["thousands"])
         number = readings[decimal.assume(amount[0], ".", safe=safe)]
     elif readings and decimal.fixed in (None, *readings):
         number = next(iter(readings.values()))
