@@ -1,6 +1,7 @@
 """Distances between occupations, from ratings and from codes."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,15 +26,22 @@ def principal_scores(ratings: NDArray[np.float64], agreement: float = 0.99) -> N
     left, spread, _ = np.linalg.svd(z_scores(ratings), full_matrices=False)
     scores = left * spread
     first, second = (index[:: len(index) // _MOST_PAIRS + 1] for index in np.triu_indices(len(scores), 1))
-    full = sum((column[first] - column[second]) ** 2 for column in scores.T)
+
+    def squared(kept: int) -> NDArray[np.float64]:
+        products = scores[:, :kept] @ scores[:, :kept].T
+        lengths = np.diag(products)
+        return np.asarray((lengths[first] + lengths[second] - 2 * products[first, second]).round(9))
+
+    full = squared(len(spread))
     if len(first) < 3 or not np.ptp(full):
         return np.asarray(scores)
-    full_ranks, so_far = rankdata(full), np.zeros(len(first))
-    for kept, column in enumerate(scores.T, 1):
-        so_far += (column[first] - column[second]) ** 2
-        if np.corrcoef(rankdata(so_far), full_ranks)[0, 1] > agreement:
-            return np.asarray(scores[:, :kept])
-    return np.asarray(scores)
+    full_ranks = rankdata(full)
+
+    def agrees(kept: int) -> bool:
+        return bool(np.corrcoef(rankdata(squared(kept)), full_ranks)[0, 1] > agreement)
+
+    # Agreement rises with each further component, so the fewest can be found by bisection.
+    return np.asarray(scores[:, : 1 + bisect_left(range(1, len(spread)), True, key=agrees)])
 
 
 def euclidean(points: NDArray[np.float64]) -> NDArray[np.float64]:

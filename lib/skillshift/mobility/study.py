@@ -42,7 +42,8 @@ class Study:
                 parts[table].append(rows)
 
         every = np.ones((len(facts.codes),) * 2, bool)
-        for name, matrix in self._distances.items():
+        for number, matrix in enumerate(self._distances.values()):
+            name = pd.Categorical(list(self._distances)).take(np.full(matrix.size, number))
             collect({tables.OCCUPATION_DISTANCES: facts.pair_table(every, value=matrix).assign(distance=name)})
         collect({tables.DISTANCE_SCALES: self._field.scales} | self._gating_tables())
         samples = samples_to_race(facts, self._settings, self._quartile)
