@@ -47,7 +47,7 @@ def test_queries(demo, query):
 
 
 def test_commands_and_python(demo, monkeypatch, capsys):
-    monkeypatch.chdir(demo.parent)
+    monkeypatch.chdir(demo.parent)  # The last --lake counts, so the README's own is overridden.
     lines = [line for block in blocks("sh") for line in block.splitlines() if line.startswith("skillshift ")]
     assert lines
     for line in lines:
