@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from skillshift.compiled import compiled
 
 _QUOTE, _NEWLINE, _SPACE, _BACKSLASH = b'"\n \\'
+_ORDINARY = ~np.isin(np.arange(256), [_QUOTE, _NEWLINE, _BACKSLASH])
 
 
 @compiled
@@ -21,8 +22,8 @@ def scan_records(
     last whole record ends; and whether the scan stopped at a record whose quote ran on into a later row's.
     """
     most = 0
-    for byte in text:
-        most += byte == _NEWLINE
+    for position in range(len(text)):
+        most += text[position] == _NEWLINE
     fields, blank = np.empty(most, np.int32), np.empty(most, np.bool_)
     records = end = cell = at = 0
     cells, empty, fresh = 1, True, True
@@ -41,6 +42,9 @@ def scan_records(
             while at + 1 < len(text) and (text[at] != _QUOTE or text[at + 1] == _QUOTE):
                 broken |= text[at] == _NEWLINE
                 at += 2 if text[at] == _QUOTE or (backslash and text[at] == _BACKSLASH) else 1
+                # Most of a file of ads is prose, none of whose bytes matter here.
+                while at + 1 < len(text) and _ORDINARY[text[np.uint64(at)]]:
+                    at += 1
             empty, fresh = empty and at == opened + 1, False
             after = at + 1
             while after < len(text) and text[after] == _SPACE:
