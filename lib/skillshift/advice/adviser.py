@@ -164,7 +164,7 @@ class Adviser:
         demand = self._demand(region, wishes.period, wishes.baseline)
         if not np.isnan(demand.level).all():
             log.info(f"Demand is {demand.meaning}." + (f" Pay and demand are those of {region}." if region else ""))
-        # Official figures are taken at their latest, whatever year the ads end in.
+        # The latest figures, unless the last year of ads has only begun: then those of the year before.
         year = None if self.facts.ads.years[-1:] == [self.facts.ad_year] else self.facts.ad_year
         national = self.facts.statistics(year)
         return {

@@ -91,30 +91,25 @@ def _postings(facts: Facts, region: str | None, now: Period, before: Period | No
     first, last = (rows["year"] * 12 + rows["month"].fillna(month) - 1 for month in (1, 12))
     here = pd.Series(True, rows.index) if region is None else rows["region"] == region
 
-    def per_month(period: Period) -> NDArray[np.float64] | None:
-        """None unless the lake has ads for every month of the period."""
+    def ads_in(period: Period) -> tuple[NDArray[np.float64], int]:
+        """Each occupation's ads, and how many of the period's months the lake has ads for."""
         within = (first >= period.first) & (last <= period.last)
         spans = set(zip(first[within], last[within], strict=True))
-        if len({month for start, end in spans for month in range(int(start), int(end) + 1)}) < len(period):
-            return None
+        months = {month for start, end in spans for month in range(int(start), int(end) + 1)}
         totals = rows[within & here].groupby("occupation")["ads"].sum().reindex(facts.codes, fill_value=0)
-        return np.asarray(totals.to_numpy(float) / len(period))
+        return totals.to_numpy(float), len(months)
 
     earlier = before or now.a_year_before
-    new, old = per_month(now), per_month(earlier)
-    if new is None:
-        # Ads that come quarterly, or with a month lost, still give a level; but no change can be trusted.
-        within = (first >= now.first) & (last <= now.last)
-        if not within.any():
-            raise SkillshiftError(
-                f"The lake has no ads for {now}; its years are {facts.ads.years[0]} to {facts.ads.years[-1]}."
-            )
-        level = (
-            rows[within & here].groupby("occupation")["ads"].sum().reindex(facts.codes, fill_value=0).to_numpy(float)
+    (level, months), (earlier_level, earlier_months) = ads_in(now), ads_in(earlier)
+    if not months:
+        raise SkillshiftError(
+            f"The lake has no ads for {now}; its years are {facts.ads.years[0]} to {facts.ads.years[-1]}."
         )
-    else:
-        level = np.round(new * len(now), 6)
-    if new is None or old is None:
+    new, old = level / len(now), earlier_level / len(earlier)
+    if months == len(now):
+        level = np.round(level, 6)
+    if months < len(now) or earlier_months < len(earlier):
+        # Ads that come quarterly, or with a month lost, still give a level; but no change can be trusted.
         return Demand(
             level,
             np.full(len(level), np.nan),

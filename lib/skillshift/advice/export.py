@@ -16,7 +16,7 @@ from skillshift.errors import SkillshiftError
 from skillshift.lake.disclosure import MIN_RESPONDENTS, releasable
 from skillshift.lake.snapshot import Address, Snapshot, open_lake
 from skillshift.lake.tables import ALL
-from skillshift.names import FORMULA, suggestion
+from skillshift.names import FORMULA
 
 
 def export(
@@ -41,20 +41,16 @@ def export(
         raise SkillshiftError(
             "An export is csv or parquet, and needs a minimum of 2 respondents or more: one is a person."
         )
-    named = [tables] if isinstance(tables, str) else tables
-    for name in named:
-        if name not in snapshot.names:
-            raise SkillshiftError(f"This lake has no table {name}.{suggestion(name, snapshot.names)}")
+    named = [snapshot.table_named(name).name for name in ([tables] if isinstance(tables, str) else tables)]
     chosen = named or [name for name, table in ALL.items() if table.disclosure and snapshot.files(table)]
-    synthetic = any(each.synthetic for each in snapshot.latest.values())
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as parent:
         draft, rows = Path(parent, "export"), []
         draft.mkdir()
         for name in dict.fromkeys(chosen):
-            file = draft / f"{'synthetic-' * synthetic}{name}.{file_format}"
+            file = draft / f"{'synthetic-' * snapshot.synthetic}{name}.{file_format}"
             released = _write(snapshot, name, file, min_respondents)
-            rows.append((name, file.name, released, sum(each.rows for each in snapshot.files(ALL[name])) - released))
+            rows.append((name, file.name, released, snapshot.row_count(ALL[name]) - released))
         manifest = pd.DataFrame(rows, columns=["table", "file", "rows", "rows_withheld"])
         manifest = manifest.assign(
             min_respondents=min_respondents, run=max((each.run_id for each in snapshot.latest.values()), default=None)

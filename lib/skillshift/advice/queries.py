@@ -3,12 +3,10 @@
 import pandas as pd
 import pyarrow as pa
 
-from skillshift.errors import SkillshiftError
 from skillshift.lake.declaration import TYPES
 from skillshift.lake.snapshot import Address, Snapshot, open_lake
 from skillshift.lake.sql import query
 from skillshift.lake.tables import ALL
-from skillshift.names import suggestion
 
 
 def sql(text: str, parameters: object = None, *, lake: Address = "lake", run: int | None = None) -> pd.DataFrame:
@@ -30,18 +28,17 @@ def tables(table: str | None = None, *, lake: Address = "lake", run: int | None 
 
 
 def _overview(snapshot: Snapshot) -> pd.DataFrame:
-    names = [name for name in ALL if name in snapshot.names]
+    present = snapshot.names
+    names = [name for name in ALL if name in present]
     return pd.DataFrame({
         "table": names,
-        "rows": [sum(file.rows for file in snapshot.files(ALL[name])) for name in names],
+        "rows": [snapshot.row_count(ALL[name]) for name in names],
         "description": [ALL[name].description.partition(". ")[0].rstrip(".") for name in names],
     })  # fmt: skip
 
 
 def _columns(snapshot: Snapshot, name: str) -> pd.DataFrame:
-    if name not in snapshot.names:
-        raise SkillshiftError(f"This lake has no table {name}.{suggestion(name, snapshot.names)}")
-    schema = snapshot.schema(ALL[name])
+    schema = snapshot.schema(snapshot.table_named(name))
     return pd.DataFrame({
         "column": schema.names,
         "type": [next(word for word, kind in TYPES.items() if kind == field.type) for field in schema],

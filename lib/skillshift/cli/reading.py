@@ -37,7 +37,7 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
     )
     similar.set_defaults(command=_similar)
 
-    export = reader(add, "export", "write results to a folder, without anything that could identify a respondent")
+    export = reader(add, "export", "write results to a folder, without persons' rows or cells of few respondents")
     export.add_argument("tables", nargs="*", metavar="TABLE", help="default: every result")
     export.add_argument("--out", default="export", metavar="DIR", help="a new or empty folder (default: export)")
     export.add_argument("--min-respondents", type=int, metavar="N", help="withhold what rests on fewer (default: 10)")

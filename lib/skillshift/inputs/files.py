@@ -69,8 +69,10 @@ def _fetched(url: str, sha256: str | None, project: Project) -> InputFile:
     base = Path(unquote(name)).name or "download"
     if project.downloads:
         for address in storage.files_under(storage.absolute(project.downloads, project.folder)):
-            if address.endswith(f"/{base}") and sha256 in (None, (copy := described(address, name)).checksum()):
-                return copy
+            if address.endswith(f"/{base}"):
+                copy = described(address, name)
+                if sha256 is None or copy.checksum() == sha256:
+                    return copy
     target = cache_folder("inputs") / hashlib.sha256(url.encode()).hexdigest()[:16] / base
     download(url, target, sha256, advice=f"Put a copy of {base} in a folder, and name that with --downloads.")
     return described(target.as_posix(), name)

@@ -15,8 +15,10 @@ from skillshift.lake import delta, storage
 from skillshift.lake.datafiles import DataFile
 from skillshift.lake.declaration import Table
 from skillshift.lake.history import Run, read_runs
+from skillshift.lake.tables import ALL
 from skillshift.lake.tables.history import QUALITY_CHECKS, RUNS
 from skillshift.messages import log
+from skillshift.names import suggestion
 
 Address = str | os.PathLike[str]
 
@@ -39,6 +41,16 @@ class Snapshot:
         growing = [table.name for table in (RUNS, QUALITY_CHECKS) if delta.is_table(self.folder(table.name))]
         return [*self.versions, *growing]
 
+    @property
+    def synthetic(self) -> bool:
+        return any(run.synthetic for run in self.latest.values())
+
+    def table_named(self, name: str) -> Table:
+        """The table that a user asked for."""
+        if name not in (names := self.names):
+            raise SkillshiftError(f"This lake has no table {name}.{suggestion(name, names)}")
+        return ALL[name]
+
     def folder(self, name: str) -> str:
         return f"{self.root}/{name}"
 
@@ -53,6 +65,9 @@ class Snapshot:
     def files(self, table: Table) -> list[DataFile]:
         """A table's data files; none if no finished run has written it."""
         return self._contents(table)[0]
+
+    def row_count(self, table: Table) -> int:
+        return sum(file.rows for file in self.files(table))
 
     def schema(self, table: Table) -> pa.Schema:
         return self._contents(table)[1]
@@ -103,7 +118,7 @@ def open_lake(lake: Address, run: int | None = None) -> Snapshot:
             f"There is no lake at {os.fspath(lake)}. Name one with --lake, or make one with "
             "`skillshift run PROJECT.toml` or `skillshift demo`."
         )
-    if any(run.synthetic for run in snapshot.latest.values()):
+    if snapshot.synthetic:
         log.info("This lake holds synthetic data.")
     for stage in snapshot.outdated():
         log.warning(f"The results of `{stage}` are older than their inputs; `skillshift run` brings them up to date.")

@@ -22,13 +22,13 @@ def credential_regression(
     rows = moves[moves["new_credential"].isin([True]) & moves["field"].notna()]
     if rows.empty:
         return pd.DataFrame()
-    specificity = specificity.rename(index=name_key)
+    specificity, rows = specificity.rename(index=name_key), rows.assign(field_key=rows["field"].map(name_key))
     terms: dict[str, Any] = {
-        "specificity": rows["field"].map(name_key).map(specificity),
+        "specificity": rows["field_key"].map(specificity),
         "gating": gating[rows["target"]],
     }
     rows = rows.assign(**terms)
-    unknown = rows[~rows["field"].map(name_key).isin(specificity.index)]
+    unknown = rows[~rows["field_key"].isin(specificity.index)]
     if (share := unknown["weight"].sum() / rows["weight"].sum()) > 0:
         said = (
             f"{share:.0%} of new credentials are in fields that [education] lacks, such as "
@@ -43,7 +43,7 @@ def credential_regression(
     origin = np.array([cut_code(code, 2) for code in facts.hierarchy_codes])[rows["source"]]
     clusters = {
         "destination": rows["target"].to_numpy(),
-        "field": rows["field"].map(name_key).to_numpy(),
+        "field": rows["field_key"].to_numpy(),
         "origin": origin,
     }
     found = [

@@ -116,5 +116,5 @@ def importance_of(
     rows = snapshot.read(GROUP_SKILLS, ["code", "skill_id", column], year=year, dimension=dimension)
     coded = rows["code"].combine_chunks().dictionary_encode()
     cells = (coded.indices.to_numpy(), rows["skill_id"].to_numpy())
-    shape = (len(coded.dictionary), sum(file.rows for file in snapshot.files(SKILLS)))
+    shape = (len(coded.dictionary), snapshot.row_count(SKILLS))
     return pd.Index(coded.dictionary.to_pylist()), sp.csr_array((rows[column].to_numpy(), cells), shape)

@@ -47,7 +47,7 @@ class Study:
             )
         if not len(facts.flows.movers):
             return {}, "nobody changes occupation in the moves, so advice will rest on similarity"
-        flows = with_respondents(facts.flows)
+        flows = self._flows
         if flows is not facts.flows:
             log.warning(
                 "[moves] has weights but no counts of respondents; its median cell is taken for one respondent."
@@ -98,10 +98,12 @@ class Study:
         )
 
     @cached_property
+    def _flows(self) -> Flows:
+        return with_respondents(self._facts.flows)
+
+    @cached_property
     def _enough(self) -> bool:
-        return bool(
-            with_respondents(self._facts.flows).movers.count.sum() >= _FEWEST_TO_JUDGE and len(self._among) >= 3
-        )
+        return bool(self._flows.movers.count.sum() >= _FEWEST_TO_JUDGE and len(self._among) >= 3)
 
     @cached_property
     def _paper(self) -> bool:

@@ -55,6 +55,7 @@ class Loader:
     transaction: Transaction
     accounts: dict[str, dict[str, Account]] = field(default_factory=dict)
     rejects: list[pa.Table] = field(default_factory=list)
+    _sources: dict[object, list[InputFile | SparkTable]] = field(default_factory=dict)
     _exports: dict[SparkTable, tuple[InputFile, ...]] = field(default_factory=dict)
 
     def preset(self, section: str, settings: Input, presets: Mapping[str, Preset]) -> Preset:
@@ -87,7 +88,10 @@ class Loader:
 
     def _files(self, settings: Input, pattern: str | None) -> dict[str, tuple[InputFile, ...]]:
         found: dict[str, tuple[InputFile, ...]] = {}
-        for source in find_sources(settings, self.project):
+        where = (tuple(settings.path), settings.table, settings.sha256)
+        if where not in self._sources:
+            self._sources[where] = find_sources(settings, self.project)
+        for source in self._sources[where]:
             if isinstance(source, InputFile):
                 found[source.name] = (source,)
                 continue

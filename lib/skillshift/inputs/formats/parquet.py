@@ -16,7 +16,8 @@ _BATCH = 1 << 17
 def read(document: Document, request: Request) -> Iterator[RawBatch]:
     with document.seekable() as source:
         metadata = pq.read_metadata(source)
-        shape = shape_of_type(pa.struct(metadata.schema.to_arrow_schema()))
+        schema = metadata.schema.to_arrow_schema()
+        shape, header = shape_of_type(pa.struct(schema)), schema.names
         ways = {name: follow(shape, name, document.name, named_items=name in request.lists) for name in request.wanted}
         paths = {name: path for name, path in ways.items() if path}
         request.require(paths, dotted_names(shape), document.name)
@@ -31,7 +32,7 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
             row = starts[group]
             for batch in file.iter_batches(_BATCH, [group], columns, use_threads=False):
                 values = {name: _along(batch[path[0]], path[1:], name in request.lists) for name, path in paths.items()}
-                yield RawBatch(values, row + np.arange(len(batch)), header=metadata.schema.to_arrow_schema().names)
+                yield RawBatch(values, row + np.arange(len(batch)), header=header)
                 row += len(batch)
 
 

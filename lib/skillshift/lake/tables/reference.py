@@ -80,7 +80,7 @@ CODE_MATCHES = Table(
     "How much of each input found its codes in a crosswalk or in another input.",
     (
         Column("input", "string", "Section of the project file."),
-        Column("against", "string", "`crosswalk`, or the other input."),
+        Column("against", "string", "`its crosswalk`, or the other input."),
         Column("unmatched_share", "double", "Share of the input's weight whose code was not found."),
         Column("largest_unmatched", "string", "The biggest such codes."),
     ),
