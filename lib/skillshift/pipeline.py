@@ -23,7 +23,7 @@ from skillshift.project import Project, load_project
 if TYPE_CHECKING:
     import pandas as pd
 
-STAGES = ("ingest", "space", "transitions", "mobility")
+STAGES = ("ingest", "space", "adoption", "transitions", "mobility", "automation", "maps")
 """Each is a package whose module `stage` has a function `plan`, which gives None when the inputs are not there."""
 
 

@@ -9,7 +9,10 @@ from pydantic import PrivateAttr, ValidationError
 
 from skillshift.errors import SkillshiftError
 from skillshift.lake import storage
+from skillshift.settings.adoption import Adoption
 from skillshift.settings.ads import Ads
+from skillshift.settings.automation import Automation
+from skillshift.settings.maps import Maps
 from skillshift.settings.mobility import Mobility
 from skillshift.settings.reference import MoveFiles, OwnDistances, References
 from skillshift.settings.section import Input, Section
@@ -33,6 +36,9 @@ class Project(Section):
     space: Space = Space()
     transitions: Transitions = Transitions()
     mobility: Mobility = Mobility()
+    adoption: Adoption = Adoption()
+    maps: Maps = Maps()
+    automation: Automation = Automation()
 
     _folder: str = PrivateAttr(".")
 

@@ -1,11 +1,23 @@
 """Every table of the lake, by name."""
 
 from skillshift.lake.declaration import Table
-from skillshift.lake.tables import ads, history, inputs, mobility, reference, scores, space, transitions
+from skillshift.lake.tables import (
+    adoption,
+    ads,
+    automation,
+    history,
+    inputs,
+    maps,
+    mobility,
+    reference,
+    scores,
+    space,
+    transitions,
+)
 
 ALL = {
     table.name: table
-    for module in (ads, space, reference, transitions, mobility, scores, inputs, history)
+    for module in (ads, space, adoption, reference, transitions, mobility, automation, maps, scores, inputs, history)
     for table in vars(module).values()
     if isinstance(table, Table)
 }

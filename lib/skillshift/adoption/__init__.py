@@ -1,0 +1,1 @@
+"""How technologies spread, and which skills rise and fall."""

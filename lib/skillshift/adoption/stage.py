@@ -1,0 +1,5 @@
+"""The stage `adoption`."""
+
+
+def plan(project, lake, engine, options):
+    return None

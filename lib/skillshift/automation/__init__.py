@@ -1,0 +1,1 @@
+"""Which work can be automated or moved abroad."""

@@ -1,0 +1,5 @@
+"""The stage `automation`."""
+
+
+def plan(project, lake, engine, options):
+    return None

@@ -1,0 +1,1 @@
+"""The lake as one HTML file, and its figures."""

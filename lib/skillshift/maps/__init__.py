@@ -1,0 +1,1 @@
+"""Skills and occupations in two dimensions."""

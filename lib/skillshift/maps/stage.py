@@ -1,0 +1,5 @@
+"""The stage `maps`."""
+
+
+def plan(project, lake, engine, options):
+    return None

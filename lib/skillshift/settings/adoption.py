@@ -1,0 +1,7 @@
+"""The `[adoption]` section."""
+
+from skillshift.settings.section import Section
+
+
+class Adoption(Section):
+    pass

@@ -1,0 +1,7 @@
+"""The `[automation]` section."""
+
+from skillshift.settings.section import Section
+
+
+class Automation(Section):
+    pass

@@ -1,0 +1,7 @@
+"""The `[maps]` section."""
+
+from skillshift.settings.section import Section
+
+
+class Maps(Section):
+    pass

@@ -1,0 +1,1 @@
+"""Encoders and embeddings, for `ingest` and `automation`."""
