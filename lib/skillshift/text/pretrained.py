@@ -1,0 +1,49 @@
+"""Loading Hugging Face models, by name or from a folder."""
+
+import os
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from skillshift.errors import SkillshiftError
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MPNET = "sentence-transformers/all-mpnet-base-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+def require_extra(purpose: str) -> None:
+    """Stop early if the extra `text` is missing."""
+    if not all(map(find_spec, ("torch", "transformers"))):
+        raise SkillshiftError(f'{purpose} needs the extra `text`. In the clone, run: pip install ".[text]"')
+
+
+def device() -> str:
+    import torch
+
+    accelerator = torch.accelerator.current_accelerator(check_available=True)
+    return accelerator.type if accelerator else "cpu"
+
+
+def load(kind: str, name: str, **options: Any) -> Any:
+    """What one of transformers' `Auto` classes loads. No code that comes with a model is run."""
+    require_extra(f"The model {name}")
+    transformers = import_module("transformers")
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        loaded = getattr(transformers, kind).from_pretrained(name, trust_remote_code=False, **options)
+    except (OSError, ValueError) as error:
+        raise SkillshiftError(
+            f"Could not load the model {name}: {str(error).splitlines()[0]}\n"
+            "Check its name. Without a way to download it, name a folder that holds a copy, or set HF_HOME to one."
+        ) from error
+    return loaded.to(device()) if kind.startswith("AutoModel") else loaded
+
+
+def identity(name: str) -> str:
+    """A name that changes when a folder's files do."""
+    if not os.path.isdir(name):
+        return name
+    files = sorted((each.name, each.stat().st_size, each.stat().st_mtime_ns) for each in os.scandir(name))
+    return f"{name} {files}"
