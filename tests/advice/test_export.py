@@ -54,3 +54,16 @@ def test_text_stays_text_and_no_folder_is_overwritten(shop):
         assert list(read(shop.folder / kind / f"skills.{kind}")["skill"]) == [first, "O'Neil"]
     with pytest.raises(SkillshiftError, match="not empty"):
         skillshift.export(shop.folder / "csv", lake=shop.lake)
+
+
+def test_survey_weights_do_not_pass_for_people(shop):
+    people = [("A", "xy"[n % 2]) for n in range(3)] + [("B", "xyy"[n % 3]) for n in range(12)] + [("C", "x")] * 10
+    shop.write("education.csv", "occupation,field,workers\n" + "".join(f"{a},{b},500\n" for a, b in people))
+    shop.write("profiles.csv", "occupation,p,q\nA,1,5\nB,2,1\nC,7,3\n")
+    shop.write("moves.csv", "person,year,source,target\n" + "".join(f"{n % 2},{2000 + n},{'ABC'[n % 3]},{'BCA'[n % 3]}\n" for n in range(24)))  # fmt: skip
+    shop.run("".join(f'[{name}]\npath = "{name}.csv"\n' for name in ("education", "profiles", "moves")))
+    manifest = skillshift.export(shop.folder / "out", lake=shop.lake).set_index("table")
+    gating = pd.read_csv(shop.folder / "out/occupation_gating.csv")
+    assert gating[["occupation", "respondents"]].to_numpy().tolist() == [["B", 12], ["C", 10]]
+    assert shop.rows("SELECT DISTINCT moves, respondents FROM similarity_tests") == [(24, 2)]
+    assert manifest.loc["similarity_tests", "rows"] == 0

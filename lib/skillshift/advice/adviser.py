@@ -164,11 +164,9 @@ class Adviser:
         demand = self._demand(region, wishes.period, wishes.baseline)
         if not np.isnan(demand.level).all():
             log.info(f"Demand is {demand.meaning}." + (f" Pay and demand are those of {region}." if region else ""))
-        # The latest figures, unless the last year of ads has only begun: then those of the year before.
-        year = None if self.facts.ads.years[-1:] == [self.facts.ad_year] else self.facts.ad_year
-        national = self.facts.statistics(year)
+        national = self.facts.statistics(ad_year=self.facts.ad_year)
         return {
-            "salary": self.facts.statistics(year, region)["salary"].to_numpy(),
+            "salary": self.facts.statistics(region=region, ad_year=self.facts.ad_year)["salary"].to_numpy(),
             "demand": demand.level,
             "demand_change": demand.change,
         } | {name: national[name].to_numpy() for name in ("education_years", "experience_years")}

@@ -41,7 +41,8 @@ def make_education(market: Market) -> pd.DataFrame:
         rows += [
             (each.code, field, round(share * each.size * 20_000)) for field, share in zip(fields, shares, strict=True)
         ]
-    return pd.DataFrame(rows, columns=["occupation", "field", "workers"])
+    census = pd.DataFrame(rows, columns=["occupation", "field", "workers"])
+    return census.assign(count=census["workers"])
 
 
 def true_shares(market: Market) -> NDArray[np.float64]:

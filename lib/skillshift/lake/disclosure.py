@@ -24,6 +24,8 @@ def releasable(snapshot: Snapshot, table: Table, minimum: int = MIN_RESPONDENTS)
         raise SkillshiftError(
             f"The table {table.name} holds input rows or may quote them, so it cannot leave the lake."
         )
+    if not set(rule.counts) <= set(snapshot.schema(table).names):  # Without its counts, no row can be vouched for.
+        return
     for batch in snapshot.dataset(table).to_batches(batch_readahead=1, fragment_readahead=1):
         rows = pa.table(batch)
         # A split respondent's parts may add up to a hair under a whole number.

@@ -30,8 +30,9 @@ class Study:
         self._settings, self._tasks = settings, tasks
         self._field = line_up(everything, settings)
         self._facts, self._distances = self._field.facts, self._field.distances
-        self._education = (
-            everything.snapshot.frame(EDUCATION).pivot(index="occupation", columns="field", values="workers").fillna(0)
+        cells = everything.snapshot.frame(EDUCATION).reindex(columns=EDUCATION.schema.names)
+        self._education, self._educated = (
+            cells.pivot(index="occupation", columns="field", values=name).fillna(0) for name in ("workers", "count")
         )
 
     def run(self) -> tuple[Results, str]:
@@ -100,8 +101,8 @@ class Study:
         terms = (self._gating["residual"].to_numpy(), fields["specificity"])
         regression = credential_regression(self._facts, self._distances, *terms, self._settings.max_left_out)
         return {
-            tables.OCCUPATION_GATING: occupations.reset_index(),
-            tables.FIELD_SPECIFICITY: fields.reset_index(),
+            tables.OCCUPATION_GATING: occupations.assign(respondents=self._educated.sum(axis=1)).reset_index(),
+            tables.FIELD_SPECIFICITY: fields.assign(respondents=self._educated.sum()).reset_index(),
             tables.CREDENTIAL_REGRESSION: regression,
         }
 

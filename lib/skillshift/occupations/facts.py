@@ -61,12 +61,12 @@ class Facts:
         return rows.iloc[order].groupby("occupation")[list(_NUMBERS)].first().reindex(self.codes).astype(float)
 
     def _statistics(
-        self, year: float | None = None, region: str | None = None, ads_first: bool = False
+        self, year: float | None = None, region: str | None = None, ads_first: bool = False, ad_year: int | None = None
     ) -> pd.DataFrame:
         """Official and advertised figures. A column comes whole from one of the two, so that it can be compared."""
         table = self.official(year, region).assign(ads=np.nan, ads_with_skills=np.nan)
         if self.ads.years:
-            advertised = self.ads.statistics(as_of(self.ads.years, year), region).reindex(self.codes)
+            advertised = self.ads.statistics(as_of(self.ads.years, ad_year or year), region).reindex(self.codes)
             for name in advertised:
                 if advertised[name].notna().any() and (ads_first or table[name].isna().all()):
                     table[name] = advertised[name] if name in MEDIANS else advertised[name].fillna(0)

@@ -33,10 +33,13 @@ def paired_tests(
         years, each = np.unique(chosen.year[picked], return_inverse=True)
         for number, year in enumerate(years):
             values[:, each == number] = similarity(year)[source[each == number], targets[:, each == number]]
+        tested = np.zeros(len(chosen), bool)
+        tested[picked[np.isfinite(values[0])]] = True
+        labels = {"sample": sample, "respondents": chosen.where(tested).respondents}
         for draw, twins in enumerate(values[1:], 1):
             known = np.isfinite(values[0]) & np.isfinite(twins)
             if known.sum() > 2:
-                rows.append({"sample": sample, "draw": draw} | paired_test(values[0][known], twins[known]))
+                rows.append(labels | {"draw": draw} | paired_test(values[0][known], twins[known]))
     return pd.DataFrame(rows)
 
 

@@ -51,7 +51,12 @@ MOVE_FIELDS = (
     Field("new_credential", "flag"),
     Field("field", "text"),
 )
-_EDUCATION_FIELDS = (_OCCUPATION, Field("field", "text", required=True), Field("workers", "amount", whole_row=True))
+_EDUCATION_FIELDS = (
+    _OCCUPATION,
+    Field("field", "text", required=True),
+    Field("workers", "amount", whole_row=True),
+    Field("count", "amount", whole_row=True),
+)
 _CROSSWALK_FIELDS = (
     Field("from", "code", required=True),
     Field("to", "code", required=True),
@@ -198,12 +203,14 @@ def read_education(loader: Loader, settings: Reference) -> pd.DataFrame:
     loader.preset("education", settings, {})
     header, found = loader.header("education", settings, _EDUCATION_FIELDS)
     if "field" in found or "field" in settings.columns:
-        rows = loader.load("education", settings, _EDUCATION_FIELDS, Preset()).fillna({"workers": 1})
+        rows = loader.load("education", settings, _EDUCATION_FIELDS, Preset())
     else:
         settings = _keyed_by_first(settings, "occupation", header, found)
         fields = [name for name in _others(header, found) if name_key(name) not in TOTALS]
         rows = _melted(loader, "education", settings, [_OCCUPATION], fields, "field", _EDUCATION_FIELDS[2])
-    return rows.loc[rows["workers"] > 0, ["occupation", "field", "workers"]]
+    rows = rows.reindex(columns=[each.name for each in _EDUCATION_FIELDS]).fillna({"count": 1})
+    rows = rows.assign(workers=rows["workers"].fillna(rows["count"]))
+    return rows[rows["workers"] > 0]
 
 
 def read_crosswalk(loader: Loader, settings: Crosswalk) -> pd.DataFrame:

@@ -85,11 +85,11 @@ class Tidier:
         for settings in sections:
             rows = shapes.read_education(self.loader, settings)
             rows = self.carried("education", rows, rows["workers"], settings)
-            parts.append(rows.assign(workers=rows["workers"] * rows["share"]))
+            parts.append(rows.assign(workers=rows["workers"] * rows["share"], count=rows["count"] * rows["share"]))
         _same_zeros("education", parts)
         rows = pd.concat(parts, ignore_index=True).sort_values("workers", ascending=False, kind="stable")
         rows["field"] = rows.groupby(rows["field"].map(name_key))["field"].transform("first")
-        return rows.groupby(["occupation", "field"], as_index=False)[["workers"]].sum()
+        return rows.groupby(["occupation", "field"], as_index=False)[["workers", "count"]].sum()
 
     def distances(self, sections: Sequence[OwnDistance]) -> pd.DataFrame:
         rows = pd.concat(shapes.read_distance(self.loader, each).assign(distance=each.name) for each in sections)

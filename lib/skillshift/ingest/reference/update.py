@@ -83,7 +83,9 @@ class ReferenceUpdate:
         for table in self.tables:
             _store(table, frames.get(table.name, pd.DataFrame()), transaction)
         for table in (INPUT_FILES, REJECTED_ROWS):
-            transaction.delete(table, pc.field("input") != "ads", columns=["input"])
+            transaction.delete(
+                table, pc.field("input").isin([*(each.name for each in _SECTIONS), "crosswalk"]), columns=["input"]
+            )
         for rejects in loader.rejects:
             transaction.append(REJECTED_ROWS, rejects)
         for section, accounts in loader.accounts.items():

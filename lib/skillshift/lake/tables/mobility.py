@@ -24,6 +24,7 @@ _TRUTH = Column("truth", "string", "How the synthetic flows were made: `mix 0.25
 _SCENARIO = Column("scenario", "string", "Its name in the project file.")
 _CONCENTRATION = (
     Column("workers", "double", "Its workers in `education`."),
+    _RESPONDENTS,
     Column("kl", "double", "KL divergence of their spread from the whole workforce's."),
 )
 _MARGIN = Column("respondents", "double", "If employment was taken from the moves, the people behind it.", True)
@@ -159,7 +160,7 @@ OCCUPATION_GATING = Table(
         Column("quartile", "int", "1 for the most open quarter of occupations, 4 for the most gated.", True),
     ),
     key=("occupation",),
-    disclosure=Disclosure(counts=("workers",)),
+    disclosure=_VETTED,
 )
 
 FIELD_SPECIFICITY = Table(
@@ -171,7 +172,7 @@ FIELD_SPECIFICITY = Table(
         Column("specificity", "double", "Log KL, less what the field's size explains.", True),
     ),
     key=("field",),
-    disclosure=Disclosure(counts=("workers",)),
+    disclosure=_VETTED,
 )
 
 CREDENTIAL_REGRESSION = Table(

@@ -53,7 +53,12 @@ MOVES = Table(
 EDUCATION = Table(
     "education",
     "Workers by occupation and field of study.",
-    (OCCUPATION, Column("field", "string", "Field of study."), Column("workers", "double", "People.")),
+    (
+        OCCUPATION,
+        Column("field", "string", "Field of study."),
+        Column("workers", "double", "People, perhaps weighted."),
+        Column("count", "double", "Respondents; one for each input row or cell that gives no `count`."),
+    ),
     key=("occupation", "field"),
 )
 

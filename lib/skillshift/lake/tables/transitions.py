@@ -100,11 +100,12 @@ SIMILARITY_TESTS = Table(
         _SAMPLE,
         Column("draw", "int", "Which random sample, from 1."),
         Column("moves", "bigint", "Moves tested."),
+        Column("respondents", "double", "People behind them, unweighted."),
         Column("t_statistic", "double", "Positive if real targets are the more similar.", True),
         Column("p_value", "double", "Two-sided.", True),
         Column("cohens_d", "double", "Difference of means over the pooled standard deviation.", True),
         Column("auc", "double", "Chance that a real move is more similar than a random one."),
     ),
     key=("measure", "sample", "draw"),
-    disclosure=Disclosure(counts=("moves",)),
+    disclosure=Disclosure(counts=("respondents",)),
 )
