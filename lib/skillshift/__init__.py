@@ -12,18 +12,25 @@ if TYPE_CHECKING:
     from skillshift.advice.queries import sql, tables
     from skillshift.advice.recommend import recommend
     from skillshift.advice.similar import similar
+    from skillshift.automation.asking import score
     from skillshift.demo.run import run_demo
+    from skillshift.explorer.catalogue import figure, figures
+    from skillshift.explorer.page import explore
     from skillshift.mobility.transport import sinkhorn
     from skillshift.pipeline import run
 
 __all__ = [
     "SkillshiftError",
+    "explore",
     "export",
+    "figure",
+    "figures",
     "gap",
     "recommend",
     "recommend_people",
     "run",
     "run_demo",
+    "score",
     "similar",
     "sinkhorn",
     "sql",
@@ -31,12 +38,16 @@ __all__ = [
 ]
 
 _HOMES = {
+    "explore": "explorer.page",
     "export": "advice.export",
+    "figure": "explorer.catalogue",
+    "figures": "explorer.catalogue",
     "gap": "advice.gap",
     "recommend": "advice.recommend",
     "recommend_people": "advice.people",
     "run": "pipeline",
     "run_demo": "demo.run",
+    "score": "automation.asking",
     "similar": "advice.similar",
     "sinkhorn": "mobility.transport",
     "sql": "advice.queries",

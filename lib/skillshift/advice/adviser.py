@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from skillshift.advice.abilities import Abilities, AdvertisedSkills, Holder, RatedSkills
-from skillshift.advice.demand import demand_for
+from skillshift.advice.demand import Demand, demand_for
 from skillshift.advice.matching import Names
 from skillshift.errors import SkillshiftError
 from skillshift.inputs.values.distinct import TRUTH
@@ -158,10 +158,15 @@ class Adviser:
         named = {*self.facts.occupations["region"].dropna(), *self.facts.ads.regions["region"]}
         return Names((name, name) for name in sorted(named))
 
+    def _region(self, wishes: Wishes) -> str | None:
+        return wishes.region and self._regions.one(wishes.region, "region", str)
+
+    def demand(self, wishes: Wishes) -> Demand:
+        return self._demand(self._region(wishes), wishes.period, wishes.baseline)
+
     def offers(self, wishes: Wishes) -> dict[str, NDArray[np.float64]]:
         """Each occupation's pay and demand, in the region if one is named, and its education and experience."""
-        region = wishes.region and self._regions.one(wishes.region, "region", str)
-        demand = self._demand(region, wishes.period, wishes.baseline)
+        region, demand = self._region(wishes), self.demand(wishes)
         if not np.isnan(demand.level).all():
             log.info(f"Demand is {demand.meaning}." + (f" Pay and demand are those of {region}." if region else ""))
         national = self.facts.statistics(ad_year=self.facts.ad_year)

@@ -13,7 +13,7 @@ import pyarrow.csv as pacsv
 import pyarrow.parquet as pq
 
 from skillshift.errors import SkillshiftError
-from skillshift.lake.disclosure import MIN_RESPONDENTS, releasable
+from skillshift.lake.disclosure import MIN_RESPONDENTS, check_minimum, releasable
 from skillshift.lake.snapshot import Address, Snapshot, open_lake
 from skillshift.lake.tables import ALL
 from skillshift.names import FORMULA
@@ -37,10 +37,9 @@ def export(
         raise SkillshiftError(
             f"{os.fspath(out)} is not empty. An export gets its own folder, so that nothing unvetted lies in it."
         )
-    if min_respondents < 2 or file_format not in ("csv", "parquet"):
-        raise SkillshiftError(
-            "An export is csv or parquet, and needs a minimum of 2 respondents or more: one is a person."
-        )
+    check_minimum(min_respondents)
+    if file_format not in ("csv", "parquet"):
+        raise SkillshiftError("An export is csv or parquet.")
     named = [snapshot.table_named(name).name for name in ([tables] if isinstance(tables, str) else tables)]
     chosen = named or [name for name, table in ALL.items() if table.disclosure and snapshot.files(table)]
     folder.parent.mkdir(parents=True, exist_ok=True)

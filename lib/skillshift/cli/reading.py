@@ -7,13 +7,14 @@ from collections.abc import Callable
 from skillshift.cli.output import show
 
 
-def reader(add: Callable[..., ArgumentParser], name: str, about: str) -> ArgumentParser:
+def reader(add: Callable[..., ArgumentParser], name: str, about: str, *, prints: bool = True) -> ArgumentParser:
     """A command with the options that all readers share."""
     command = add(name, help=about, description=about)
     default = os.environ.get("SKILLSHIFT_LAKE", "lake")
     command.add_argument("--lake", default=default, metavar="DIR", help="default: $SKILLSHIFT_LAKE, or else ./lake")
     command.add_argument("--run", type=int, metavar="ID", help="read the lake as this run left it")
-    command.add_argument("--format", choices=["table", "csv", "json"], default="table")
+    if prints:
+        command.add_argument("--format", choices=["table", "csv", "json"], default="table")
     return command
 
 

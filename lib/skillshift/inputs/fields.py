@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-Kind = Literal["id", "code", "text", "date", "number", "amount", "flag", "list"]
-"""An amount is a number that is often in the thousands, so that `55.000` is no safer to read one way than the other."""
+Kind = Literal["id", "code", "text", "prose", "date", "number", "amount", "flag", "list"]
+"""An amount is a number that is often in the thousands, so that `55.000` is no safer to read one way than the other.
+Prose is long text, which is kept as it is."""
 
 
 @dataclass(frozen=True)

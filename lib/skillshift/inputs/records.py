@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +17,7 @@ from skillshift.inputs.reading import Reading, Source
 from skillshift.inputs.values.codes import read_codes, read_ids
 from skillshift.inputs.values.conventions import Convention
 from skillshift.inputs.values.dates import read_dates
-from skillshift.inputs.values.distinct import Parsed, each_distinct, encoded, plain, read_flag
+from skillshift.inputs.values.distinct import Parsed, as_text, each_distinct, encoded, plain, read_flag
 from skillshift.inputs.values.lists import pooled, read_lists
 from skillshift.inputs.values.numbers import read_numbers
 
@@ -120,6 +121,9 @@ class Normaliser:
                     return read_codes(values, source.clean, source.width, source.pattern)
                 case "text":
                     return each_distinct(encoded(values), source.clean, pa.string())
+                case "prose":
+                    text = as_text(plain(values))
+                    return Parsed(pc.if_else(pc.equal(text, ""), None, text))
                 case "flag":
                     return each_distinct(encoded(values), lambda text: read_flag(source.clean(text)), pa.bool_())
                 case "date":
@@ -155,7 +159,7 @@ def _within(numbers: Parsed, low: float, high: float) -> Parsed:
 
 
 def _combined(source: Source, columns: list[Parsed]) -> Parsed:
-    """Several of their columns as one of ours: lists are pooled, numbers averaged, and otherwise the first counts."""
+    """Several of their columns as one of ours: lists and prose are pooled, numbers averaged, else the first counts."""
     if len(columns) == 1:
         return columns[0]
     values = [column.values for column in columns]
@@ -163,6 +167,9 @@ def _combined(source: Source, columns: list[Parsed]) -> Parsed:
     fault = pc.coalesce(*faults) if faults else None
     if source.field.kind == "list":
         return Parsed(pooled(values), fault)
+    if source.field.kind == "prose":
+        joined = pc.binary_join_element_wise(*values, "\n\n", null_handling="replace")
+        return Parsed(pc.if_else(reduce(pc.or_, map(pc.is_valid, values)), joined, None), fault)
     if source.field.kind in ("number", "amount"):
         stack = np.array([each.to_numpy(zero_copy_only=False) for each in values])
         stated = np.isfinite(stack).sum(axis=0)

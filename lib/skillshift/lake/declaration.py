@@ -11,6 +11,7 @@ TYPES = {
     "bigint": pa.int64(),
     "double": pa.float64(),
     "string": pa.string(),
+    "binary": pa.binary(),
     "date": pa.date32(),
     "timestamp": pa.timestamp("us", "UTC"),
     "array<int>": pa.list_(pa.field("element", pa.int32())),

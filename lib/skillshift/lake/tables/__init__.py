@@ -13,11 +13,25 @@ from skillshift.lake.tables import (
     scores,
     space,
     transitions,
+    work,
 )
 
 ALL = {
     table.name: table
-    for module in (ads, space, adoption, reference, transitions, mobility, automation, maps, scores, inputs, history)
+    for module in (
+        ads,
+        space,
+        adoption,
+        reference,
+        work,
+        transitions,
+        mobility,
+        automation,
+        maps,
+        scores,
+        inputs,
+        history,
+    )
     for table in vars(module).values()
     if isinstance(table, Table)
 }
