@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import PositiveInt
 
+from skillshift.settings.raw_ads import Coding, Extract
 from skillshift.settings.reference import Coded
 from skillshift.settings.section import Texts
 
@@ -15,3 +16,5 @@ class Ads(Coded):
     ads_span_files: bool | None = None
     pay_period: Literal["hour", "day", "week", "fortnight", "month", "year"] = "year"
     max_skills: PositiveInt = 2000
+    extract: Extract | None = None
+    coding: Coding | None = None

@@ -1,7 +1,10 @@
 """What an ad consists of, and how vendors lay it out."""
 
+from dataclasses import replace
+
 from skillshift.errors import SkillshiftError
 from skillshift.inputs.fields import Field, Layout
+from skillshift.inputs.formats.raw import Need
 from skillshift.inputs.reading import Reading, choose_layout, plan_reading
 from skillshift.lake.tables.ads import ADS
 from skillshift.project import Project
@@ -22,6 +25,7 @@ FIELDS = (
     Field("education_years", "number", bounds=(0, 30)),
     Field("experience_years", "number", bounds=(0, 60)),
 )
+_TEXT = Field("text", "prose", aliases=("description", "job_description", "body", "html"))
 
 LAYOUTS = {
     "lightcast": Layout(
@@ -89,10 +93,22 @@ def ads_settings(project: Project) -> Ads:
     extra |= project.ads.extra
     for name in set(extra).intersection(ADS.schema.names):
         raise SkillshiftError(f"{name!r} is a standard column of ads; give the one under [ads.extra] another name.")
-    # The text of an ad is neither read nor stored.
-    columns = {ours: theirs for ours, theirs in project.ads.columns.items() if ours != "text"}
+    columns = {ours: theirs for ours, theirs in project.ads.columns.items() if ours != "text" or project.ads.extract}
     return project.ads.model_copy(update={"extra": dict(sorted(extra.items())), "columns": columns})
 
 
 def ads_reading(settings: Ads) -> Reading:
-    return plan_reading("ads", settings, FIELDS, choose_layout("ads", settings, LAYOUTS) or Layout())
+    """With [ads.extract] a file needs text in place of skills, and with [ads.coding] it needs titles or codes."""
+    fields, layout = list(FIELDS), choose_layout("ads", settings, LAYOUTS) or Layout()
+    if settings.extract:
+        fields = [*(replace(each, required=False) if each.name == "skills" else each for each in fields), _TEXT]
+    reading = plan_reading("ads", settings, fields, layout)
+    names = {name: source.names for name, source in reading.sources.items()}
+    hint = "skills (or add [ads.extract] to find them in the text)"
+    needs = [Need(hint, need.names) if need.column == "skills" else need for need in reading.request.needs]
+    for section, column, others in (("extract", "text", ()), ("coding", "title", names["occupation"])):
+        if getattr(settings, section):
+            if not names[column]:
+                raise SkillshiftError(f"[ads.{section}] cannot do without {column}.")
+            needs.append(Need(column, (*names[column], *others)))
+    return replace(reading, request=replace(reading.request, needs=tuple(needs)))

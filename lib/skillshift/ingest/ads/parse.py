@@ -15,13 +15,15 @@ from skillshift.ingest.ads.deliveries import Delivery
 from skillshift.ingest.ads.pay import yearly
 from skillshift.ingest.ads.pieces import Piece, text_columns
 from skillshift.ingest.ads.skill_style import SkillStyle, skill_style
+from skillshift.ingest.ads.terms import KINDS, count_terms, labelled, write_terms
+from skillshift.ingest.extraction.matcher import Matcher, skills_in
 from skillshift.inputs.files import InputFile
 from skillshift.inputs.formats import is_plain_parquet, read_raw
 from skillshift.inputs.formats.raw import Need, RawBatch, Request
 from skillshift.inputs.reading import Reading
 from skillshift.inputs.records import Normaliser, Tally, with_fault
 from skillshift.inputs.values.distinct import Parsed
-from skillshift.inputs.values.lists import lengths_of
+from skillshift.inputs.values.lists import lengths_of, pooled
 from skillshift.lake import storage
 from skillshift.lake.datafiles import DataFile, Writer
 from skillshift.lake.declaration import TYPES, Table
@@ -60,6 +62,7 @@ class Parser:
     scratch: Scratch
     rejects: Writer
     terms: Writer
+    matcher: Matcher | None = None
 
     def survey(self, delivery: Delivery) -> list[Part]:
         """Take a delivery's checksum, and cut it into parts if it is large and can be cut."""
@@ -107,13 +110,11 @@ class Parser:
                 ads = pa.concat_tables(waiting).unify_dictionaries().combine_chunks()
                 result.mentions += int(lengths_of(ads["skills"]).sum())
                 result.pieces += self._stage(ads)
-                terms += _count_terms(ads)
+                terms += count_terms({kind: ads[kind].chunk(0) for kind in KINDS})
                 waiting = []
         if rejects:
-            result.rejects = self.rejects.write(_labelled(pa.concat_tables(rejects), input="ads", file=name))
-        if terms:
-            totals = pa.concat_tables(terms).group_by(["kind", "term"], use_threads=False).aggregate([("n", "sum")])
-            result.terms = self.terms.write(_labelled(totals.rename_columns({"n_sum": "mentions"}), file=name))
+            result.rejects = self.rejects.write(labelled(pa.concat_tables(rejects), input="ads", file=name))
+        result.terms = write_terms(terms, name, self.terms)
         return result
 
     def _batches(
@@ -150,6 +151,10 @@ class Parser:
         most = self.settings.max_skills
         if "skills" in columns and (crowded := lengths_of(columns["skills"].values) > most).any():
             columns["skills"] = with_fault(columns["skills"], crowded, f"number more than max_skills ({most:,})")
+        if self.settings.extract and "text" in columns:
+            longest = self.settings.extract.max_characters
+            too_long = pc.greater(pc.utf8_length(columns["text"].values), longest).fill_null(False)
+            columns["text"] = with_fault(columns["text"], too_long, f"is longer than max_characters ({longest:,})")
         if "salary" in columns:
             periods = columns["pay_period"].values if "pay_period" in columns else None
             columns["salary"] = yearly(columns["salary"], periods, self.settings.pay_period)
@@ -166,6 +171,10 @@ class Parser:
         if "ad_id" not in columns or columns["ad_id"].null_count:
             made = pc.binary_join_element_wise(part.checksum[:16], rows.cast(pa.string()), ":")
             columns["ad_id"] = pc.coalesce(columns["ad_id"], made) if "ad_id" in columns else made
+        if self.matcher:
+            texts = values["text"].combine_chunks() if "text" in columns else pa.nulls(len(values), pa.string())
+            tagged = [values["skills"].combine_chunks()] if "skills" in columns else []
+            columns["skills"] = pooled([*tagged, skills_in(texts, self.matcher)])
         kinds = {column.name: TYPES[column.type] for column in self.ads.stored if column.name != "skill_ids"}
         kinds |= dict.fromkeys(text_columns(self.ads), pa.dictionary(pa.int32(), pa.string()))
         kinds["skills"] = pa.list_(pa.dictionary(pa.int32(), pa.string()))
@@ -179,18 +188,3 @@ class Parser:
             name = f"pieces/{uuid.uuid4().hex}"
             self.scratch.put(name, rows)
             yield Piece(year, len(rows), rows.nbytes, staged=name)
-
-
-def _labelled(table: pa.Table, **labels: str) -> pa.Table:
-    for name, label in labels.items():
-        table = table.append_column(name, pa.DictionaryArray.from_arrays(np.zeros(len(table), np.int32), [label]))
-    return table
-
-
-def _count_terms(ads: pa.Table) -> Iterator[pa.Table]:
-    for kind in ("skills", "occupation", "industry"):
-        terms = ads[kind].chunk(0)
-        terms = terms.flatten() if kind == "skills" else terms.drop_null()
-        counts = np.bincount(terms.indices.to_numpy(), minlength=len(terms.dictionary))
-        table = pa.table({"kind": pa.repeat(kind, len(counts)), "term": terms.dictionary, "n": counts})
-        yield table.filter(counts > 0)

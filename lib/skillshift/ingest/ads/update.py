@@ -13,6 +13,7 @@ from skillshift.ingest.ads.columns import ads_reading, ads_settings
 from skillshift.ingest.ads.deliveries import find_deliveries
 from skillshift.ingest.ads.parse import Parser, Part, PartResult
 from skillshift.ingest.ads.pieces import SPELLINGS, Piece
+from skillshift.ingest.ads.raw import Vocabularies, ads_meaning
 from skillshift.ingest.ads.vocabulary import assign_ids
 from skillshift.ingest.ads.write import write_ads
 from skillshift.inputs import quality
@@ -41,10 +42,10 @@ from skillshift.project import Project
 class AdsUpdate:
     def __init__(self, project: Project, lake: Snapshot, engine: Engine, options: Options) -> None:
         self._settings = settings = ads_settings(project)
-        self._reading = ads_reading(settings)
+        self._project, self._reading = project, ads_reading(settings)
         self._ads, self._duplicates = (table.with_own_columns(settings.extra) for table in (ADS, DUPLICATE_ADS))
         self.tables = (self._ads, self._duplicates, SKILLS, INPUT_TERMS)
-        self.meaning = settings.meaning()
+        self.meaning = ads_meaning(settings, project, engine)
         self.standards = settings.model_dump(mode="json", include={"checks", "max_rejected"})
 
         last = lake.latest.get("ingest")
@@ -87,7 +88,10 @@ class AdsUpdate:
                 accounts.pop(delivery.name, None)
                 parts += found
         retired = sorted(set(self._known).difference(accounts))
+        vocabularies = Vocabularies(self._settings, self._project, transaction)
+        parser = replace(parser, matcher=vocabularies.matcher) if parts else parser
         pieces = self._read(parser, parts, accounts, transaction)
+        vocabularies.record()
 
         of_retired = pc.field("file").isin(pa.array(retired, pa.string()))
         if retired:

@@ -1,0 +1,1 @@
+"""Finding skills in the text of ads."""
