@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from skillshift.ingest.extraction.context import Doubt, Mask, believable, in_boilerplate
 from skillshift.ingest.extraction.english import words
-from skillshift.ingest.extraction.markup import normal
 from skillshift.ingest.extraction.phrases import Phrases, index_phrases
 from skillshift.ingest.extraction.tokens import Places, tokenise
 from skillshift.lake.engine.tasks import batched
+from skillshift.text.markup import normal
 
 _NO_SKILL, _BOILERPLATE = -1, -2
 _CHARACTERS = 1 << 20

@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 
 from skillshift.ingest.extraction.dictionary import build_dictionary
-from skillshift.ingest.extraction.markup import plain_text
 from skillshift.ingest.extraction.terms import SECTION, read_terms
 from skillshift.ingest.extraction.tokens import Places
 from skillshift.ingest.reference.loading import Loader
 from skillshift.inputs.values.lists import gather
 from skillshift.messages import listed, log
 from skillshift.settings.raw_ads import Extract
+from skillshift.text.markup import plain_text
 
 _TEXTS = 4096
 """Cleaned at a time."""
