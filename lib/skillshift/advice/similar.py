@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from skillshift.advice.matching import Names
 from skillshift.advice.skills_space import SkillsSpace, skills_space
 from skillshift.errors import SkillshiftError
 from skillshift.lake.snapshot import Address, open_lake
 from skillshift.lake.tables.space import GROUP_SIMILARITY, GROUP_SKILLS
+from skillshift.measures.matching import Names
 from skillshift.measures.ranking import ranks_in_rows
 from skillshift.messages import listed, log
 from skillshift.names import suggestion

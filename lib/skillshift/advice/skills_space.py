@@ -8,11 +8,11 @@ import pandas as pd
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from skillshift.advice.matching import Names
 from skillshift.errors import SkillshiftError
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables.ads import SKILLS
 from skillshift.lake.tables.space import GROUP_SUMMARY, SKILL_DEMAND, SKILL_PAIRS
+from skillshift.measures.matching import Names
 from skillshift.measures.skill_sets import SkillSimilarity, as_shares
 from skillshift.occupations.ad_side import importance_of
 

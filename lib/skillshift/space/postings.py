@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from skillshift.lake.datafiles import DataFile, Writer
 from skillshift.lake.tables.space import GROUP_DEMAND, GROUP_REGIONS, GROUP_SUMMARY
+from skillshift.measures.grouping import Ranked, codes_of, count_by, numbers_of
 from skillshift.settings.space import Dimension
-from skillshift.space.grouping import Ranked, codes_of, count_by, numbers_of
 from skillshift.space.tasks import labels, repeated
 from skillshift.space.year import Year
 

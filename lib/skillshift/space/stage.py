@@ -11,18 +11,19 @@ import pyarrow.compute as pc
 
 from skillshift.errors import SkillshiftError
 from skillshift.lake.datafiles import DataFile
-from skillshift.lake.engine.tasks import Engine, batched
+from skillshift.lake.engine.tasks import Engine
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables import space as tables
 from skillshift.lake.tables.ads import ADS, SKILLS
 from skillshift.lake.transaction import Plan, Transaction, is_current
+from skillshift.measures.chunks import chunks_of
 from skillshift.messages import listed, log
 from skillshift.options import Options
 from skillshift.project import Project
 from skillshift.settings.space import Space
 from skillshift.space.postings import describe, shares_of
 from skillshift.space.tasks import SKILL_NAMES, SpaceTasks, named_neighbours
-from skillshift.space.year import Chunk, count_chunk, outline
+from skillshift.space.year import count_chunk, outline
 
 CHUNK_BYTES = 48 << 20
 _CHUNK_ADS = 1_500_000
@@ -79,11 +80,7 @@ def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> 
 
 def _compute(files: Sequence[Sequence[DataFile]], names: pa.Array, settings: Space, transaction: Transaction) -> None:
     run, scratch = transaction.tasks.map, transaction.scratch
-    chunks = [
-        Chunk(own[0].year or 0, number, group)
-        for own in files
-        for number, group in enumerate(batched(own, lambda f: max(f.size / CHUNK_BYTES, f.rows / _CHUNK_ADS), 1))
-    ]
+    chunks = [chunk for own in files for chunk in chunks_of(own, CHUNK_BYTES, _CHUNK_ADS)]
     counts = run("counting skills", partial(count_chunk, skills=len(names), dimensions=settings.dimensions), chunks)
     years = []
     for _, pairs in groupby(zip(chunks, counts, strict=True), lambda pair: pair[0].year):

@@ -14,12 +14,13 @@ import scipy.sparse as sp
 from skillshift.lake.datafiles import DataFile, Writer
 from skillshift.lake.declaration import Table
 from skillshift.lake.tables import space as tables
+from skillshift.measures import rca
+from skillshift.measures.chunks import Chunk, skill_lists
+from skillshift.measures.grouping import codes_of, count_by, numbers_of
 from skillshift.settings.space import Dimension, Space
-from skillshift.space import rca
 from skillshift.space.group_similarity import block_product, group_similarity, ranks
-from skillshift.space.grouping import codes_of, count_by, numbers_of
 from skillshift.space.pairs import Nearest, count_pairs, pair_similarity
-from skillshift.space.year import Chunk, Year, skill_lists
+from skillshift.space.year import Year
 
 SKILL_NAMES = "skill_names"
 """The scratch table of every skill's name, in order of id."""

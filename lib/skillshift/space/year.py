@@ -11,32 +11,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from skillshift.errors import SkillshiftError
-from skillshift.lake.datafiles import DataFile
 from skillshift.lake.scratch import Scratch
+from skillshift.measures.chunks import Chunk, skill_lists
+from skillshift.measures.grouping import codes_of, count_by, numbers_of
+from skillshift.measures.rca import Vocabulary
 from skillshift.settings.space import Dimension, Space
-from skillshift.space.grouping import codes_of, count_by, numbers_of
 from skillshift.space.pairs import block_edges
-from skillshift.space.rca import Vocabulary
 
 BLOCK_PAIRS = 12_000_000
-
-
-@dataclass(frozen=True)
-class Chunk:
-    """Ads of one year, few enough for one task."""
-
-    year: int
-    number: int
-    files: Sequence[DataFile]
-
-    def read(self, columns: Sequence[str], encoded: Sequence[str] = ()) -> pa.Table:
-        wanted = list(dict.fromkeys([*columns, *encoded]))
-        return pa.concat_tables(file.read(wanted, encoded=encoded) for file in self.files)
-
-
-def skill_lists(ads: pa.Table) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    lists = ads["skill_ids"].combine_chunks()
-    return lists.offsets.to_numpy(), lists.values.to_numpy()
 
 
 @dataclass(frozen=True)
