@@ -28,7 +28,7 @@ def corpus(folder, ads):
 
 def product(folder, engine):
     shutil.rmtree(folder / "lake", ignore_errors=True)
-    return measure(*PRODUCT, "run", folder / "project.toml", "--engine", engine)
+    return measure(*PRODUCT, "run", folder / "project.toml", "ingest", "space", "--engine", engine)
 
 
 def main():

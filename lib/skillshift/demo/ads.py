@@ -7,9 +7,9 @@ from skillshift.demo.market import YEARS, Market
 from skillshift.inputs.values.lists import from_lengths
 
 
-def make_ads(market: Market, year: int, count: int) -> pa.Table:
+def make_ads(market: Market, year: int, count: int, seed: int = 0) -> pa.Table:
     """One year's ads; the same for the same arguments."""
-    random = np.random.default_rng(year)
+    random = np.random.default_rng(year + 10_000 * seed)
     sizes = np.array([each.size for each in market.occupations])
     drawn = random.choice(len(sizes), count, p=sizes / sizes.sum())
     occupations = [market.occupations[index] for index in drawn]
@@ -28,6 +28,12 @@ def make_ads(market: Market, year: int, count: int) -> pa.Table:
     technology = np.isin(market.skills, market.technology)
     asked[np.ix_(adopting, technology)] |= random.random((adopting.sum(), technology.sum())) < 0.5
 
+    families = np.array([each.family for each in occupations])
+    for (askers, chances), draws in zip(market.fashions.values(), random.spawn(len(market.fashions)), strict=True):
+        eligible = np.isin(families, askers) | (adopting & ("technology" in askers))
+        asked = np.column_stack([asked, eligible & (draws.random(count) < chances[YEARS.index(year)])])
+    skills = pa.array([*market.skills, *market.fashions])
+
     def typical(name: str) -> np.ndarray:
         return np.array([getattr(each, name) for each in occupations], float)
 
@@ -42,5 +48,5 @@ def make_ads(market: Market, year: int, count: int) -> pa.Table:
         "salary": pa.array(salary.round(-2), mask=random.random(count) < 0.3),
         "education_years": typical("education_years") + random.choice([-1, 0, 0, 0, 1], count),
         "experience_years": np.maximum(typical("experience_years") + random.integers(-1, 2, count), 0),
-        "skills": from_lengths(asked.sum(axis=1), pa.array(market.skills).take(np.nonzero(asked)[1])),
+        "skills": from_lengths(asked.sum(axis=1), skills.take(np.nonzero(asked)[1])),
     })  # fmt: skip

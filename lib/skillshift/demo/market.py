@@ -34,6 +34,8 @@ class Market:
     """Each region's share of ads, and its pay relative to the nation's."""
     technology: list[str]
     adoption: dict[str, list[float]]
+    fashions: dict[str, tuple[list[str], list[float]]]
+    """Further skills, with the families that ask for each and its chance in each year."""
 
 
 def load_market() -> Market:
@@ -58,4 +60,5 @@ def load_market() -> Market:
         given["regions"],
         given["technology"]["skills"],
         given["technology"]["adoption"],
+        given["fashions"],
     )

@@ -42,7 +42,7 @@ TECHNOLOGY_ADOPTION = Table(
         GROWTH,
         *BOUNDS,
         TREND,
-        Column("part_year", "boolean", "The ads cover only some of its months, so the level may be seasonal."),
+        Column("part_year", "boolean", "Some months are missing; `adoption` is adjusted by the whole years' seasons."),
         Column("similarity", "double", "The indicator as published. It rises when ads are fewer.", True),
     ),
     key=("year", "technology", "dimension", "code"),
@@ -59,7 +59,7 @@ TECHNOLOGY_TRAILING = Table(
 
 TECHNOLOGY_GROWTH = Table(
     "technology_growth",
-    "Change in `adoption` from the first whole year to the last. Part years stand in if there are not two whole ones.",
+    "Change in `adoption` from the first year with nine months or more to the last, if there are two such.",
     (
         TECHNOLOGY,
         *GROUP,
@@ -102,7 +102,7 @@ TECHNOLOGY_WEIGHTS = Table(
         SKILL_ID,
         SKILL,
         Column("weight", "double", "How far the skill is the technology's: 1 for a seed, 0 if they meet by chance."),
-        Column("contribution", "double", "Its share of the whole market's index over the basket's years."),
+        Column("contribution", "double", "Its share of the whole market's index, over all years."),
     ),
     key=("technology", "skill_id"),
     disclosure=Disclosure(),
