@@ -9,14 +9,16 @@ import pandas as pd
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from skillshift.advice.matching import Names
 from skillshift.advice.skills_space import skills_space
 from skillshift.measures.distances import z_scores
+from skillshift.measures.matching import Names
 from skillshift.measures.skill_sets import as_shares
 from skillshift.occupations.facts import Facts
 
 Holder = int | tuple[int, ...]
 """An occupation's position, or a person's own skills."""
+Columns = dict[str, np.ndarray]
+"""Arrays of one length, by name. `skill` holds positions in `names`."""
 
 
 class Abilities(Protocol):
@@ -42,8 +44,14 @@ class Abilities(Protocol):
     def usual(self, occupation: int) -> frozenset[int]:
         """The skills that its workers can be taken to have."""
 
-    def distances(self, holder: Holder, target: int) -> pd.DataFrame:
-        """By skill of the target: its `importance` there, its `distance` from the holder, and columns that explain."""
+    def needs(self, occupation: int) -> Columns:
+        """Each `skill` of an occupation, in ascending order, with its `importance` there and columns that explain."""
+
+    def gaps(self, holder: Holder, target: int) -> Columns:
+        """The target's needs, each with its `distance` from the holder."""
+
+    def prepare(self, holders: Sequence[Holder]) -> None:
+        """Get ready for `gaps` from these holders, which is faster for many at once."""
 
 
 def _as_matrix(people: Sequence[Sequence[int]], skills: int) -> sp.csr_array:
@@ -63,7 +71,8 @@ class AdvertisedSkills:
         self._prevalence = facts.ads.prevalence(year, facts.codes)
         self.known = np.diff(self._importance.indptr) > 0
         self.reliable = self.known & (facts.statistics(year)["ads_with_skills"].to_numpy() >= facts.ads.thin_ads)
-        self._reach = lru_cache(64)(self._reach_of)
+        self._reach: dict[Holder, NDArray[np.float64]] = {}
+        self._needs = lru_cache(None)(self._needs_of)
 
     def named(self, typed: str) -> list[int]:
         found = self.index.find(typed)
@@ -96,19 +105,30 @@ class AdvertisedSkills:
     def usual(self, occupation: int) -> frozenset[int]:
         return frozenset(np.flatnonzero(self._row(self._prevalence, occupation) >= self._COMMON).tolist())
 
-    def _reach_of(self, holder: Holder) -> NDArray[np.float64]:
-        weights = self._row(self._importance, holder) if isinstance(holder, int) else self._space.shares(holder)
-        return self._space.theta(self._year).reach(weights / weights.sum())
+    def needs(self, occupation: int) -> Columns:
+        return self._needs(occupation)
+
+    def _needs_of(self, occupation: int) -> Columns:
+        importance, prevalence = (self._row(each, occupation) for each in (self._importance, self._prevalence))
+        skills = np.flatnonzero(importance)
+        return {"skill": skills, "importance": importance[skills], "share_of_ads": prevalence[skills]}
+
+    def prepare(self, holders: Sequence[Holder]) -> None:
+        rows = [
+            self._row(self._importance, each) if isinstance(each, int) else self._space.shares(each) for each in holders
+        ]
+        shares = np.stack([row / (row.sum() or 1) for row in rows], axis=1)
+        self._reach = dict(zip(holders, self._space.theta(self._year).reach(shares).T.copy(), strict=True))
+
+    def gaps(self, holder: Holder, target: int) -> Columns:
+        if holder not in self._reach:
+            self.prepare([holder])
+        skill, importance, share = self.needs(target).values()
+        distance = 1 - self._reach[holder][skill]
+        return {"skill": skill, "importance": importance, "distance": distance, "share_of_ads": share}
 
     def distances(self, holder: Holder, target: int) -> pd.DataFrame:
-        importance = self._row(self._importance, target)
-        skills = np.flatnonzero(importance)
-        columns = {
-            "importance": importance,
-            "distance": 1 - self._reach(holder),
-            "share_of_ads": self._row(self._prevalence, target),
-        }
-        return pd.DataFrame({name: values[skills] for name, values in columns.items()}, skills)
+        return pd.DataFrame(self.gaps(holder, target)).set_index("skill").rename_axis(None)
 
 
 class RatedSkills:
@@ -147,8 +167,17 @@ class RatedSkills:
     def _middling(self) -> NDArray[np.float64]:
         return np.asarray(np.nanmedian(self._ratings, axis=0))
 
-    def distances(self, holder: Holder, target: int) -> pd.DataFrame:
+    def needs(self, occupation: int) -> Columns:
+        return {"skill": np.arange(len(self.names)), "importance": self._ratings[occupation]}
+
+    def prepare(self, holders: Sequence[Holder]) -> None:
+        """Ratings need no preparing."""
+
+    def gaps(self, holder: Holder, target: int) -> Columns:
         """A person is taken to be middling in what they do not list."""
-        own, needed = self._ratings[holder] if isinstance(holder, int) else self._middling, self._ratings[target]
-        table = pd.DataFrame({"importance": needed, "distance": needed - own, "own_rating": own})
-        return table[table["distance"] > 0]
+        own, needs = self._ratings[holder] if isinstance(holder, int) else self._middling, self.needs(target)
+        columns = needs | {"distance": needs["importance"] - own, "own_rating": own}
+        return {name: values[columns["distance"] > 0] for name, values in columns.items()}
+
+    def distances(self, holder: Holder, target: int) -> pd.DataFrame:
+        return pd.DataFrame(self.gaps(holder, target)).set_index("skill").rename_axis(None)

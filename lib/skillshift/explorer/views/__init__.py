@@ -1,0 +1,1 @@
+"""The figures, view by view."""
