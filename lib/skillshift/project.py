@@ -12,9 +12,10 @@ from skillshift.lake import storage
 from skillshift.settings.adoption import Adoption
 from skillshift.settings.ads import Ads
 from skillshift.settings.automation import Automation
+from skillshift.settings.labels import LabelFiles
 from skillshift.settings.maps import Maps
 from skillshift.settings.mobility import Mobility
-from skillshift.settings.reference import MoveFiles, OwnDistances, References
+from skillshift.settings.reference import Coded, CodedFiles, MoveFiles, OwnDistances, References
 from skillshift.settings.section import Input, Section
 from skillshift.settings.space import Space
 from skillshift.settings.transitions import Transitions
@@ -33,6 +34,10 @@ class Project(Section):
     moves: MoveFiles = []
     education: References = []
     distances: OwnDistances = []
+    tasks: CodedFiles = []
+    occupation_skills: CodedFiles = []
+    staffing: CodedFiles = []
+    labels: LabelFiles = []
     space: Space = Space()
     transitions: Transitions = Transitions()
     mobility: Mobility = Mobility()
@@ -53,7 +58,8 @@ class Project(Section):
 
     def reference_inputs(self) -> list[Input]:
         """Every section and crosswalk that names files, other than `[ads]` itself."""
-        sections = [*self.occupations, *self.profiles, *self.moves, *self.education]
+        sections: list[Coded] = [*self.occupations, *self.profiles, *self.moves, *self.education]
+        sections += [*self.tasks, *self.occupation_skills, *self.staffing, *self.labels]
         chains = [each.crosswalk for each in (*sections, *([self.ads] if self.ads else []))]
         chains += [chain for each in self.moves for chain in (each.source_crosswalk, each.target_crosswalk)]
         return [*sections, *self.distances, *(step for chain in chains for step in chain)]

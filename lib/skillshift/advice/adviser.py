@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from skillshift.advice.abilities import Abilities, AdvertisedSkills, Holder, RatedSkills
 from skillshift.advice.demand import Demand, demand_for
-from skillshift.advice.matching import Names
+from skillshift.advice.risk import occupation_risk, vouch
 from skillshift.errors import SkillshiftError
 from skillshift.inputs.values.distinct import TRUTH
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables.reference import MOVES
 from skillshift.lake.tables.transitions import OCCUPATION_SUMMARY, TRANSITION_PROBABILITIES
+from skillshift.measures.matching import Names
 from skillshift.messages import listed, log
 from skillshift.names import header_key, suggestion
 from skillshift.occupations.ad_side import positions
@@ -36,6 +37,8 @@ class Wishes:
     max_experience_gap: float | None = None
     min_demand: float | None = None
     min_demand_change: float | None = None
+    max_risk_percentile: float | None = None
+    risk: str = "automation"
     tags: Mapping[str, object] = field(default_factory=dict)
 
 
@@ -52,6 +55,7 @@ class Adviser:
                 "Advice needs ads with occupations, profiles or moves, and a `skillshift run` over them."
             )
         self._demand = lru_cache(16)(partial(demand_for, self.facts))
+        self._risk = lru_cache(4)(partial(occupation_risk, self.facts))
         self._names = Names((name, at) for names in (self.codes, self.titles) for at, name in enumerate(names) if name)
         if self.abilities:
             self._typical, self._usual = lru_cache(None)(self.abilities.typical), lru_cache(None)(self.abilities.usual)
@@ -165,16 +169,23 @@ class Adviser:
         return self._demand(self._region(wishes), wishes.period, wishes.baseline)
 
     def offers(self, wishes: Wishes) -> dict[str, NDArray[np.float64]]:
-        """Each occupation's pay and demand, in the region if one is named, and its education and experience."""
+        """Each occupation's pay and demand, in the region if one is named, and its education, experience and risk."""
         region, demand = self._region(wishes), self.demand(wishes)
         if not np.isnan(demand.level).all():
             log.info(f"Demand is {demand.meaning}." + (f" Pay and demand are those of {region}." if region else ""))
+        scored, asked = self._risk(wishes.risk), wishes.max_risk_percentile is not None or wishes.risk != Wishes.risk
+        known = vouch(scored, wishes.risk, "occupations", needed=asked)
+        risk = {"risk_percentile": scored["percentile"].reindex(self.facts.codes).to_numpy()} if known else {}
         national = self.facts.statistics(ad_year=self.facts.ad_year)
-        return {
-            "salary": self.facts.statistics(region=region, ad_year=self.facts.ad_year)["salary"].to_numpy(),
-            "demand": demand.level,
-            "demand_change": demand.change,
-        } | {name: national[name].to_numpy() for name in ("education_years", "experience_years")}
+        return (
+            {
+                "salary": self.facts.statistics(region=region, ad_year=self.facts.ad_year)["salary"].to_numpy(),
+                "demand": demand.level,
+                "demand_change": demand.change,
+            }
+            | {name: national[name].to_numpy() for name in ("education_years", "experience_years")}
+            | risk
+        )
 
     def tagged(self, tags: Mapping[str, object]) -> NDArray[np.bool_]:
         labels = self.facts.labels.drop(columns=["title", "classification_code"])

@@ -7,10 +7,12 @@ import pandas as pd
 
 from skillshift.advice.abilities import Abilities, Holder
 from skillshift.advice.adviser import Adviser, Wishes, adviser_for
-from skillshift.advice.matching import typed_list
+from skillshift.advice.learning import MIN_SHARE, scored
 from skillshift.advice.moves import advise
+from skillshift.advice.risk import skill_risk, vouch
 from skillshift.errors import SkillshiftError
 from skillshift.lake.snapshot import Address, open_lake
+from skillshift.measures.matching import typed_list
 from skillshift.messages import listed, log
 
 _MOVES = 20
@@ -25,7 +27,8 @@ def gap(
     lake: Address = "lake",
     run: int | None = None,
     top: int = 10,
-    min_share: float = 0.05,
+    min_share: float = MIN_SHARE,
+    max_skill_risk: float | None = None,
     **wishes: Any,
 ) -> pd.DataFrame:
     """The skills to learn for a move from `source`, or from a person's own `skills`, to `target`.
@@ -33,6 +36,8 @@ def gap(
     A skill's score is the percentile of its importance to the target times the percentile of its distance from the
     source. `min_share` leaves out skills that a smaller share of the target's ads ask for; with 0, as published, a
     skill that one stray ad names can come first, since it is both rare and far.
+
+    If the lake has scored its skills, `risk` is shown, and `max_skill_risk` leaves out those above it.
 
     Without a target: the skills that open the most of the 20 best moves, under `recommend`'s conditions.
     """
@@ -51,25 +56,20 @@ def gap(
         found = _opening_skills(adviser, abilities, holder, start, Wishes(**wishes))
     else:
         log.info(f"Skills to learn, from {origin} to {adviser.label(goal)}, by {abilities.basis}:")
-        found = scored(abilities, holder, goal)
-        if "share_of_ads" in found and (rare := found["share_of_ads"] < min_share).any() and not rare.all():
-            log.info(f"Left out: {rare.sum():,} skills in under {min_share:.0%} of its ads; --min-share 0 lists them.")
-            found = found[~rare]
+        found = scored(abilities, holder, goal, min_share)
+        if rare := len(scored(abilities, holder, goal)) - len(found):
+            log.info(f"Left out: {rare:,} skills in under {min_share:.0%} of its ads; --min-share 0 lists them.")
     for each in (holder, goal):
         if isinstance(each, int) and not abilities.reliable[each]:
             log.warning(f"The evidence on {adviser.label(each)} is thin: it has few ads.")
-    found = found.head(max(top, 0))
     found.insert(0, "skill", abilities.names[found.index.to_numpy(int)])
+    risks = skill_risk(adviser.facts.snapshot, score := Wishes(**wishes).risk)
+    if vouch(risks, score, "skills", needed=max_skill_risk is not None):
+        found = found.assign(risk=found["skill"].map(risks["risk"]))
+        found = found if max_skill_risk is None else found[found["risk"] <= max_skill_risk]
+    found = found.head(max(top, 0))
     found.insert(0, "rank", range(1, len(found) + 1))
     return found.reset_index(drop=True)
-
-
-def scored(abilities: Abilities, holder: Holder, target: int) -> pd.DataFrame:
-    """By skill, best first. A person's own skills count in the percentiles, and are then left out."""
-    table = abilities.distances(holder, target)
-    table.insert(0, "score", table["importance"].rank(pct=True) * table["distance"].rank(pct=True))
-    table = table if isinstance(holder, int) else table[~table.index.isin(holder)]
-    return table.sort_values(["score", "importance"], ascending=False, kind="stable")
 
 
 def _opening_skills(

@@ -22,7 +22,7 @@ def changes(offers: Offers, source: Positions, target: Positions, shown: Positio
         "demand_change": offers["demand_change"][shown],
         "education_gap": offers["education_years"][target] - offers["education_years"][source],
         "experience_gap": offers["experience_years"][target] - offers["experience_years"][source],
-    }
+    } | ({"risk_percentile": offers["risk_percentile"][shown]} if "risk_percentile" in offers else {})
 
 
 def acceptable(adviser: Adviser, wishes: Wishes, values: Offers) -> NDArray[np.bool_]:

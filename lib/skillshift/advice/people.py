@@ -5,16 +5,12 @@ from functools import cache
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 
 from skillshift.advice.adviser import Wishes, adviser_for
 from skillshift.advice.moves import advise
 from skillshift.errors import SkillshiftError
-from skillshift.inputs.fields import Field, Layout
-from skillshift.inputs.formats import read_raw
-from skillshift.inputs.reading import plan_reading
-from skillshift.inputs.records import Normaliser
-from skillshift.lake import storage
+from skillshift.inputs.fields import Field
+from skillshift.inputs.rows import read_rows
 from skillshift.lake.snapshot import Address, open_lake
 from skillshift.messages import listed, log
 from skillshift.settings.section import Input
@@ -77,20 +73,12 @@ def recommend_people(
 
 def _read(path: str) -> pd.DataFrame:
     """One row per person; the rows of someone who has several are pooled."""
-    reading = plan_reading("people", Input(path=[path]), _FIELDS, Layout())
-    normalise = Normaliser(reading, path, {})
     people: dict[str, dict[str, Any]] = {}
-    for batch in read_raw(storage.absolute(path), path, reading.request):
-        if not {"skills", "skill", "occupation"}.intersection(batch.columns):
-            raise SkillshiftError(f"{path} needs a column `skills` or `occupation`; it has {listed(batch.header)}.")
-        records = normalise(batch, separator="[;|]")
-        for reject in records.rejects.to_pylist():
-            raise SkillshiftError(f"{path}, row {reject['row']}: {reject['reason']}")
-        for row in pa.table(records.values).to_pylist():
-            name = row.get("person") or f"row {row['row']}"
-            person = people.setdefault(name, {"person": name, "occupation": None, "skills": []})
-            person["occupation"] = row.get("occupation") or person["occupation"]
-            person["skills"] += filter(None, map(reading.sources["skills"].clean, row.get("skills", ())))
+    for row in read_rows("people", Input(path=[path]), path, _FIELDS, any_of=("skills", "occupation")):
+        name = row.get("person") or f"row {row['row']}"
+        person = people.setdefault(name, {"person": name, "occupation": None, "skills": []})
+        person["occupation"] = row.get("occupation") or person["occupation"]
+        person["skills"] += row.get("skills", ())
     if not people:
         raise SkillshiftError(f"{path} lists nobody.")
     return pd.DataFrame(people.values())

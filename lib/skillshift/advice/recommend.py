@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from skillshift.advice.adviser import Adviser, Wishes, adviser_for
-from skillshift.advice.matching import typed_list
 from skillshift.advice.moves import Offers, acceptable, advise, changes, feeders
 from skillshift.advice.paths import best_paths
 from skillshift.errors import SkillshiftError
 from skillshift.lake.snapshot import Address, open_lake
+from skillshift.measures.matching import typed_list
 from skillshift.messages import log
 
 _RARE = 0.01
@@ -34,7 +34,8 @@ def recommend(
 
     The other arguments are `region`; `period` and `baseline`, such as "2020-03:2020-04", between which demand is
     compared; and the conditions `min_salary`, `min_salary_change`, `max_education_gap`, `max_experience_gap`,
-    `min_demand`, `min_demand_change` and `tags`, a dict. Changes are fractions: 0.1 is a tenth more.
+    `min_demand`, `min_demand_change`, `max_risk_percentile` and `tags`, a dict. Changes are fractions: 0.1 is a tenth
+    more. `risk` names the score that risk is of, if not automation.
     """
     adviser, wanted, typed = adviser_for(open_lake(lake, run)), Wishes(**wishes), typed_list(skills)
     if occupation is None and to is None and not typed:

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from skillshift.cli import advising, exploring, reading, running
+from skillshift.cli import advising, exploring, reading, running, scoring
 from skillshift.errors import SkillshiftError
 from skillshift.messages import printable
 
@@ -19,6 +19,7 @@ def parser() -> argparse.ArgumentParser:
     running.add_commands(commands.add_parser)
     reading.add_commands(commands.add_parser)
     advising.add_commands(commands.add_parser)
+    scoring.add_commands(commands.add_parser)
     exploring.add_commands(commands.add_parser)
     return top
 

@@ -17,6 +17,7 @@ _SHARES = {
     "share_of_arrivals": "arrivals %",
     "salary_change": "salary +%",
     "demand_change": "demand +%",
+    "risk_percentile": "risk rank %",
 }
 _HEADINGS = _SHARES | {"occupation": "code", "education_gap": "education +y", "experience_gap": "experience +y"}
 
@@ -39,6 +40,8 @@ _WISHES: dict[str, tuple[Callable[[str], object], str, str]] = {
     "max_experience_gap": (float, "YEARS", "at most this many more years of experience"),
     "min_demand": (float, "N", "at least this many ads, or workers"),
     "min_demand_change": (_fraction, "SHARE", "0 for demand that is not falling"),
+    "max_risk_percentile": (_fraction, "SHARE", "0.5 for the safer half of occupations"),
+    "risk": (str, "SCORE", "the risk to show, such as llm_exposure (default: automation)"),
 }
 
 
@@ -61,6 +64,7 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
         metavar="SHARE",
         help="only skills in this share of the target's ads (0.05)",
     )
+    gap.add_argument("--max-skill-risk", type=_fraction, metavar="SHARE", help="leave out skills with a higher risk")
     gap.set_defaults(command=_gap)
 
     for command in (recommend, gap):
@@ -112,5 +116,6 @@ def _show_moves(found: "pd.DataFrame", *, with_notes: bool) -> None:
 def _gap(given: Namespace) -> None:
     from skillshift.advice.gap import gap
 
-    ends = (None, given.source) if given.skills and given.target is None else (given.source, given.target)
-    show(gap(*ends, skills=given.skills, min_share=given.min_share, **_options(given)), given.format)
+    source, target = (None, given.source) if given.skills and given.target is None else (given.source, given.target)
+    own = {name: getattr(given, name) for name in ("skills", "min_share", "max_skill_risk")}
+    show(gap(source, target, **own, **_options(given)), given.format)

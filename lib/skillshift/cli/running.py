@@ -3,8 +3,10 @@
 import shlex
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from pathlib import Path
 
 from skillshift.cli.output import show
+from skillshift.messages import quietly
 
 
 def add_commands(add: Callable[..., ArgumentParser]) -> None:
@@ -36,6 +38,7 @@ def _run(given: Namespace) -> None:
 
 def _demo(given: Namespace) -> None:
     from skillshift.demo.run import NEXT_STEPS, run_demo
+    from skillshift.explorer.page import explore
 
     for heading, rows in run_demo(given.lake, engine=given.engine).items():
         print(f"\n{heading}\n")
@@ -43,3 +46,5 @@ def _demo(given: Namespace) -> None:
     print("\nTry next:\n")
     for step in NEXT_STEPS:
         print(f"  skillshift {step} --lake {shlex.quote(given.lake)}")
+    with quietly():
+        print(f"\nOpen the explorer: {explore(Path(given.lake, 'explorer.html'), lake=given.lake)}")

@@ -10,7 +10,7 @@ from skillshift.advice.gap import gap
 from skillshift.advice.queries import sql
 from skillshift.advice.recommend import recommend
 from skillshift.advice.similar import similar
-from skillshift.demo import people
+from skillshift.demo import people, work
 from skillshift.demo.ads import make_ads
 from skillshift.demo.market import YEARS, load_market
 from skillshift.errors import SkillshiftError
@@ -25,12 +25,18 @@ _REFERENCE = {
     "profiles": people.make_profiles,
     "education": people.make_education,
     "moves": people.make_moves,
+    "tasks": work.make_tasks,
+    "staffing": work.make_staffing,
+    "task-votes": work.make_task_votes,
+    "skill-ratings": work.make_skill_ratings,
+    "occupation-labels": work.make_occupation_labels,
 }
 NEXT_STEPS = (
     "similar Nursing",
     "recommend Cleaner --tag essential --region North",
     'recommend --skills "Excel; Budgeting; Forecasting"',
     'recommend Waiter --to "Data Analyst"',
+    'score "Check routine records of Payroll" "Coach colleagues in Nursing"',
     "tables",
     "sql \"SELECT year, title, median_salary FROM group_summary WHERE code = '3101' ORDER BY year\"",
 )
@@ -53,6 +59,33 @@ path = "synthetic-education.csv"
 
 [moves]
 path = "synthetic-moves.csv"
+
+[tasks]
+path = "synthetic-tasks.csv"
+
+[staffing]
+path = "synthetic-staffing.csv"
+
+[[labels]]
+name = "synthetic votes"
+path = "synthetic-task-votes.csv"
+
+[[labels]]
+name = "synthetic ratings"
+path = "synthetic-skill-ratings.csv"
+of = "skills"
+cuts = 0.5
+
+[[labels]]
+name = "synthetic labels"
+path = "synthetic-occupation-labels.csv"
+of = "occupations"
+
+# Letter sequences stand in for a pretrained encoder, so that the demo downloads nothing.
+[automation]
+tasks.model = "default:words"
+skills.model = "default:words"
+occupations = { compare = "ratings_logistic", rounds = 2 }
 
 [transitions]
 folds = 3

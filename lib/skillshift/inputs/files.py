@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
+import pyarrow as pa
 import pyarrow.fs as pafs
 
 from skillshift.errors import SkillshiftError
@@ -19,6 +20,7 @@ from skillshift.lake.cache import cache_folder, download, public
 from skillshift.lake.tables import ALL
 from skillshift.messages import listed, log
 from skillshift.project import Project
+from skillshift.settings.section import Input
 
 _NOTES = re.compile(r"(?i)(\.(md|pdf|docx?|toml|html?|crc|log)|/(readme|licen[cs]e)[^/]*)$")
 
@@ -31,9 +33,9 @@ class InputFile:
     size: int
     stamp: str
 
-    def checksum(self) -> str:
+    def checksum(self, codec: str | None = None) -> str:
         digest = hashlib.sha256()
-        with storage.open_to_read(self.address) as file:
+        with pa.input_stream(storage.open_to_read(self.address), codec) as file:
             while block := file.read(1 << 22):
                 digest.update(block)
         return digest.hexdigest()
@@ -48,11 +50,11 @@ def is_delta_table(path: str, project: Project) -> bool:
     return not _is_url(path) and storage.exists(f"{storage.absolute(path, project.folder)}/_delta_log")
 
 
-def find_files(paths: Iterable[str], project: Project, sha256: str | None = None) -> list[InputFile]:
+def find_files(paths: Iterable[str], project: Project, settings: Input | None = None) -> list[InputFile]:
     """The files behind some paths, globs, folders and URLs, in order of name. Each must match something."""
     found: dict[str, InputFile] = {}
     for path in paths:
-        files = [_fetched(path, sha256, project)] if _is_url(path) else _listed(path, project)
+        files = [_fetched(path, settings or Input(path=[path]), project)] if _is_url(path) else _listed(path, project)
         if not files:
             raise SkillshiftError(f"No data file matches {path} (looked at {storage.absolute(path, project.folder)}).")
         found |= {file.name: file for file in files}
@@ -63,15 +65,16 @@ def _is_url(path: str) -> bool:
     return path.startswith(("http://", "https://"))
 
 
-def _fetched(url: str, sha256: str | None, project: Project) -> InputFile:
+def _fetched(url: str, settings: Input, project: Project) -> InputFile:
     """The file behind a URL: a copy in the project's `downloads`, known by name and checksum, or else a download."""
-    name = public(url)
+    name, sha256 = public(url), settings.checksum_of(url)
     base = Path(unquote(name)).name or "download"
     if project.downloads:
         for address in storage.files_under(storage.absolute(project.downloads, project.folder)):
-            if address.endswith(f"/{base}"):
-                copy = described(address, name)
-                if sha256 is None or copy.checksum() == sha256:
+            found = address.rpartition("/")[2]
+            if found in (base, f"{base}.gz", settings.saved_as.get(base)):
+                copy = described(address, name if found.startswith(base) else found)
+                if sha256 is None or copy.checksum("gzip" if found == f"{base}.gz" else None) == sha256:
                     return copy
     target = cache_folder("inputs") / hashlib.sha256(url.encode()).hexdigest()[:16] / base
     download(url, target, sha256, advice=f"Put a copy of {base} in a folder, and name that with --downloads.")

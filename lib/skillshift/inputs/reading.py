@@ -102,7 +102,9 @@ def plan_reading(section: str, settings: Input, fields: Sequence[Field], layout:
         section,
         tuple(dict.fromkeys(name for source in sources.values() for name in source.names)),
         tuple(needs),
-        frozenset(name for source in sources.values() if source.field.kind == "list" for name in source.names),
+        frozenset(
+            name for source in sources.values() if source.field.kind in ("list", "prose") for name in source.names
+        ),
         settings.encoding,
         layout.quoted,
         settings.sheet,

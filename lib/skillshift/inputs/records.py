@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from skillshift.errors import SkillshiftError
 from skillshift.inputs.filters import matches
+from skillshift.inputs.formats.nesting import is_list
 from skillshift.inputs.formats.raw import RawBatch
 from skillshift.inputs.reading import Reading, Source
 from skillshift.inputs.values.codes import read_codes, read_ids
@@ -122,6 +123,8 @@ class Normaliser:
                 case "text":
                     return each_distinct(encoded(values), source.clean, pa.string())
                 case "prose":
+                    if is_list(values.type):
+                        values = pc.binary_join(read_lists(values, "").values.cast(pa.list_(pa.string())), "\n\n")
                     text = as_text(plain(values))
                     return Parsed(pc.if_else(pc.equal(text, ""), None, text))
                 case "flag":

@@ -66,7 +66,7 @@ def find_sources(settings: Input, project: Project) -> list[InputFile | SparkTab
     return [
         *([SparkTable(settings.table)] if settings.table else []),
         *(SparkTable(path.rstrip("/"), storage.absolute(path, project.folder)) for path in folders),
-        *find_files([path for path in settings.path if path not in folders], project, settings.sha256),
+        *find_files([path for path in settings.path if path not in folders], project, settings),
     ]
 
 

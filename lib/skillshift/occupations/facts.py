@@ -1,5 +1,6 @@
 """Statistics, ratings and moves, over one list of occupations."""
 
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -19,22 +20,22 @@ _NUMBERS = ("employment", "projected_change", "hours_worked", *MEDIANS)
 
 
 class Facts:
-    def __init__(self, snapshot: Snapshot, codes: pd.Index | None = None) -> None:
-        """`codes` are the occupations; by default, all that any input names."""
+    def __init__(self, snapshot: Snapshot, codes: pd.Index | None = None, also: Iterable[str] = ()) -> None:
+        """`codes` are the occupations; by default, all that these inputs name, and `also`."""
         self.snapshot = snapshot
         self.ads = AdSide(snapshot)
         self.occupations = snapshot.frame(OCCUPATIONS)
-        self.codes = self._all_codes() if codes is None else codes
+        self.codes = self._all_codes(also) if codes is None else codes
         self.statistics = lru_cache(32)(self._statistics)
         self.ad_similarity = lru_cache(2)(self._ad_similarity)
 
-    def _all_codes(self) -> pd.Index:
+    def _all_codes(self, also: Iterable[str]) -> pd.Index:
         columns = [
             *self.snapshot.read(MOVES, ["source", "target"]).columns,
             self.snapshot.read(PROFILES, ["occupation"])[0],
         ]
         named = {code for column in columns for code in pc.unique(column).to_pylist()}
-        return pd.Index(sorted(named | self.ads.codes | set(self.occupations["occupation"])), dtype=object)
+        return pd.Index(sorted(named.union(self.ads.codes, self.occupations["occupation"], also)), dtype=object)
 
     @cached_property
     def labels(self) -> pd.DataFrame:

@@ -48,5 +48,6 @@ class OwnDistance(Input):
 
 
 OwnDistances = Annotated[list[OwnDistance], BeforeValidator(as_list)]
+CodedFiles = Annotated[list[Coded], BeforeValidator(as_list)]
 References = Annotated[list[Reference], BeforeValidator(as_list)]
 MoveFiles = Annotated[list[Moves], BeforeValidator(as_list)]

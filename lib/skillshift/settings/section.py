@@ -62,7 +62,8 @@ class Check(Section):
 class Input(Section):
     path: Texts = []
     table: str | None = None
-    sha256: str | None = None
+    sha256: str | list[str] | None = None
+    saved_as: dict[str, str] = {}
     layout: str | None = None
     columns: dict[str, Texts] = {}
     extra: dict[str, Texts] = {}
@@ -92,7 +93,12 @@ class Input(Section):
     def _one_source(self) -> Self:
         if self.needs_source() and bool(self.path) == bool(self.table):
             raise ValueError("give either `path` (files) or `table` (a table in Spark's catalog).")
+        if isinstance(self.sha256, list) and len(self.sha256) != len(self.path):
+            raise ValueError('a list under `sha256` has a checksum, or "", for each `path`.')
         return self
+
+    def checksum_of(self, path: str) -> str | None:
+        return (self.sha256[self.path.index(path)] or None) if isinstance(self.sha256, list) else self.sha256
 
     def needs_source(self) -> bool:
         return True
@@ -105,6 +111,6 @@ class Input(Section):
 
     def meaning(self) -> dict[str, Any]:
         """The settings that decide what a given file's rows become."""
-        where_or_whether = {"path", "skills_path", "table", "sha256", "max_rejected", "checks"}
+        where_or_whether = {"path", "skills_path", "table", "sha256", "saved_as", "max_rejected", "checks"}
         where_or_whether |= {"crosswalk", "max_unmatched"}
         return self.model_dump(mode="json", exclude=where_or_whether, exclude_defaults=True)

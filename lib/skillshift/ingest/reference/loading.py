@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from urllib.parse import unquote
 
 import pandas as pd
 import pyarrow as pa
@@ -80,15 +81,15 @@ class Loader:
 
     def load(self, section: str, settings: Input, fields: Sequence[Field], preset: Preset) -> pd.DataFrame:
         """The usable rows, with a column for every field, and `place` to name a row by."""
+        same_files = Input.model_construct(path=settings.path, sha256=settings.sha256, saved_as=settings.saved_as)
         lookups = {
-            name: self._read(section, Input(path=settings.path, sha256=settings.sha256), (), lookup, f" ({name})")
-            for name, lookup in preset.lookups.items()
+            name: self._read(section, same_files, (), lookup, f" ({name})") for name, lookup in preset.lookups.items()
         }
         return preset.finish(self._read(section, settings, fields, preset, ""), lookups)
 
     def _files(self, settings: Input, pattern: str | None) -> dict[str, tuple[InputFile, ...]]:
         found: dict[str, tuple[InputFile, ...]] = {}
-        where = (tuple(settings.path), settings.table, settings.sha256)
+        where = (tuple(settings.path), settings.table, str(settings.sha256))
         if where not in self._sources:
             self._sources[where] = find_sources(settings, self.project)
         for source in self._sources[where]:
@@ -100,7 +101,7 @@ class Loader:
                 self._exports[source] = source.export(self.transaction.tasks.engine, None, folder)
             found[source.name] = self._exports[source]
         if pattern and len(found) > 1:
-            found = {name: each for name, each in found.items() if re.search(rf"(?i){pattern}|\.zip$", name)}
+            found = {name: each for name, each in found.items() if re.search(rf"(?i){pattern}|\.zip$", unquote(name))}
         return found
 
     def _read(self, section: str, settings: Input, fields: Sequence[Field], preset: Preset, label: str) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from skillshift.ingest.reference.loading import Frames, Preset
 from skillshift.inputs.fields import Field, Layout
 from skillshift.settings.section import Condition
 
-_ONET_CODE = {"occupation": ("O*NET-SOC Code",)}
+ONET_CODE = {"occupation": ("O*NET-SOC Code",)}
 _VALUE = Field("value", "number", required=True)
 _SOC: Condition = ["??-????"]
 _CENSUS: Condition = ["?", "??", "???", "????"]
@@ -31,7 +31,7 @@ _BLS_EDUCATION = {
 }
 
 
-def _text(*names: str) -> tuple[Field, ...]:
+def text_fields(*names: str) -> tuple[Field, ...]:
     return tuple(Field(name, "text") for name in names)
 
 
@@ -89,13 +89,14 @@ def _census_list(year: int, sheet: str, title: str) -> Preset:
 
 
 _ESCO_OCCUPATIONS = r"(^|/)occupations_\w\w\.csv"
+ESCO_OCCUPATION_LIST = Preset(Layout({"uri": ("conceptUri",)}), text_fields("uri", "code"), files=_ESCO_OCCUPATIONS)
 _CENSUS_SHEETS = {2010: "2010OccCodeList", 2018: "2018 Census Occ Code List"}
 
 OCCUPATIONS = {
-    "onet": Preset(Layout(_ONET_CODE, quoted=False), files="Occupation Data"),
+    "onet": Preset(Layout(ONET_CODE, quoted=False), files="Occupation Data"),
     "onet_education": Preset(
-        Layout(_ONET_CODE | {"scale": ("Scale ID",), "value": ("Data Value",)}, quoted=False),
-        (*_text("scale"), Field("category", "number"), _VALUE),
+        Layout(ONET_CODE | {"scale": ("Scale ID",), "value": ("Data Value",)}, quoted=False),
+        (*text_fields("scale"), Field("category", "number"), _VALUE),
         keep={"scale": ["RL", "RW"]},
         files=r"Education, Training, and Experience\.",
         finish=_onet_years,
@@ -112,7 +113,7 @@ OCCUPATIONS = {
             },
             missing={"region": ("U.S.",)},
         ),
-        _text("level"),
+        text_fields("level"),
         keep={"level": ["detailed"]},
     ),
     "bls_projections": Preset(
@@ -133,7 +134,7 @@ OCCUPATIONS = {
                 "experience_years": {"None": 0, "Less than 5 years": 2.5, "5 years or more": 7},
             },
         ),
-        (*_text("level"), Field("projected_change", "number", bounds=(-100, np.inf))),
+        (*text_fields("level"), Field("projected_change", "number", bounds=(-100, np.inf))),
         keep={"occupation": _SOC},
         sheet="Table 1.2",
         finish=lambda rows, lookups: _projections(rows[rows["level"] != "Summary"], lookups),
@@ -142,14 +143,14 @@ OCCUPATIONS = {
     "census_2018": _census_list(2018, _CENSUS_SHEETS[2018], "2018 Census Title"),
     "esco": Preset(Layout({"occupation": ("code",), "title": ("preferredLabel",)}), files=_ESCO_OCCUPATIONS),
     "noc": Preset(
-        Layout({"occupation": ("Code - NOC*",), "title": ("Class title",)}), _text("level"), keep={"level": [5]}
+        Layout({"occupation": ("Code - NOC*",), "title": ("Class title",)}), text_fields("level"), keep={"level": [5]}
     ),
 }
 
 PROFILES = {
     "onet": Preset(
         Layout(
-            _ONET_CODE
+            ONET_CODE
             | {
                 "element": ("Element ID",),
                 "measure": ("Element Name",),
@@ -158,24 +159,24 @@ PROFILES = {
             },
             quoted=False,
         ),
-        _text("element", "scale"),
+        text_fields("element", "scale"),
         files=r"(^|/)(Abilities|Knowledge|Skills|Work Activities)\.",
         finish=_onet_ratings,
     ),
     "esco": Preset(
         Layout({"occupation": ("occupationUri",), "skill": ("skillUri",), "relation": ("relationType",)}),
-        (*_text("skill", "relation", "measure"), Field("value", "number")),
+        (*text_fields("skill", "relation", "measure"), Field("value", "number")),
         files="occupationSkillRelations",
         lookups={
-            "occupations": Preset(Layout({"uri": ("conceptUri",)}), _text("uri", "code"), files=_ESCO_OCCUPATIONS),
+            "occupations": ESCO_OCCUPATION_LIST,
             "groups": Preset(
                 Layout({"uri": ("conceptUri",), "measure": ("preferredLabel",)}),
-                _text("uri", "measure"),
+                text_fields("uri", "measure"),
                 files="skillGroups",
             ),
             "broader": Preset(
                 Layout({"skill": ("conceptUri",), "parent": ("broaderUri",)}),
-                _text("skill", "parent"),
+                text_fields("skill", "parent"),
                 files="broaderRelationsSkillPillar",
             ),
         },

@@ -10,6 +10,7 @@ from skillshift.errors import SkillshiftError
 from skillshift.ingest.reference.crosswalks import match_codes
 from skillshift.ingest.reference.loading import Loader
 from skillshift.ingest.reference.tidying import Tidier
+from skillshift.ingest.reference.work_tidying import work_tables
 from skillshift.inputs.accounts import summary, write_accounts
 from skillshift.inputs.files import InputFile
 from skillshift.inputs.spark_tables import find_sources
@@ -28,24 +29,32 @@ from skillshift.lake.tables.reference import (
     OWN_DISTANCES,
     PROFILES,
 )
+from skillshift.lake.tables.work import LABEL_RULES, LABELS, OCCUPATION_SKILLS, STAFFING, TASK_ACTIVITIES, TASKS
 from skillshift.lake.transaction import Transaction
 from skillshift.messages import log
 from skillshift.options import Options
 from skillshift.project import Project
 
 _SECTIONS = (OCCUPATIONS, PROFILES, MOVES, EDUCATION, OWN_DISTANCES)
+_WORK_SECTIONS = (TASKS, OCCUPATION_SKILLS, STAFFING, LABELS)
 _AD_LIMIT = 0.5
 """Ads come in more occupations than a survey lists, so more of them may go unmatched."""
 
 
 class ReferenceUpdate:
-    tables = (*_SECTIONS, AD_OCCUPATIONS, CODE_MATCHES)
-
     def __init__(self, project: Project, lake: Snapshot, engine: Engine, options: Options) -> None:
         self._project = project
         self.meaning = {
             table.name: [each.described() for each in getattr(project, table.name)] for table in _SECTIONS
         } | {"ads": [step.described() for step in project.ads.crosswalk] if project.ads else []}
+        self.meaning |= {
+            table.name: [each.described() for each in sections]
+            for table in _WORK_SECTIONS
+            if (sections := getattr(project, table.name))
+        }
+        self.tables: tuple[Table, ...] = (*_SECTIONS, AD_OCCUPATIONS, CODE_MATCHES)
+        if any(table.name in self.meaning or table.name in lake.versions for table in _WORK_SECTIONS):
+            self.tables += (*_WORK_SECTIONS, TASK_ACTIVITIES, LABEL_RULES)
         self.wanted = any(self.meaning.values())
         self.stamps = [
             [source.name, source.stamp if isinstance(source, InputFile) else source.stamp(engine)]
@@ -64,7 +73,7 @@ class ReferenceUpdate:
             table.name: getattr(tidier, table.name)(sections)
             for table in _SECTIONS
             if (sections := getattr(project, table.name))
-        }
+        } | work_tables(tidier, project)
         terms = delta.dataset(transaction.files(INPUT_TERMS), INPUT_TERMS.schema)
         coded = terms.to_table(["term", "mentions"], filter=pc.field("kind") == "occupation").to_pandas()
         ads = coded.groupby("term", as_index=False)["mentions"].sum().rename(columns={"term": "occupation"})
@@ -84,7 +93,9 @@ class ReferenceUpdate:
             _store(table, frames.get(table.name, pd.DataFrame()), transaction)
         for table in (INPUT_FILES, REJECTED_ROWS):
             transaction.delete(
-                table, pc.field("input").isin([*(each.name for each in _SECTIONS), "crosswalk"]), columns=["input"]
+                table,
+                pc.field("input").isin([*(each.name for each in (*_SECTIONS, *_WORK_SECTIONS)), "crosswalk"]),
+                columns=["input"],
             )
         for rejects in loader.rejects:
             transaction.append(REJECTED_ROWS, rejects)
@@ -94,16 +105,14 @@ class ReferenceUpdate:
 
     def _compare(self, frames: dict[str, pd.DataFrame], ads: pd.DataFrame, tidier: Tidier) -> None:
         """All inputs must be in one classification."""
-        codes: dict[str, set[str]] = {
-            name: set(frames[name]["occupation"]) for name in ("occupations", "profiles", "education") if name in frames
-        }
+        others = [name for name in ("occupations", "profiles", "education", "tasks") if name in frames]
+        codes: dict[str, set[str]] = {name: set(frames[name]["occupation"]) for name in others}
         for name in {"moves", "distances"}.intersection(frames):
             codes[name] = {*frames[name]["source"], *frames[name]["target"]}
         check_zeros(
             {f"[{name}]": each for name, each in (codes | {"ads": set(ads["occupation"])}).items()}, "occupation"
         )
         project, matches = self._project, tidier.matches
-        others = [name for name in ("occupations", "profiles", "education") if name in codes]
         if "moves" in frames:
             moves, limit = frames["moves"], max(each.max_unmatched for each in project.moves)
             for name in others:
@@ -115,6 +124,12 @@ class ReferenceUpdate:
                 matches.append(
                     match_codes(name, "[occupations]", [(own, codes["occupations"])], pd.Series(1.0, own.index), limit)
                 )
+        for name in ("staffing", "occupation_skills", "labels"):
+            if codes and name in frames and len(rows := frames[name].dropna(subset="occupation")):
+                weight = rows["employment"] if name == "staffing" else pd.Series(1.0, rows.index)
+                limit = max(each.max_unmatched for each in getattr(project, name))
+                ends = [(rows["occupation"], set().union(*codes.values()))]
+                matches.append(match_codes(name, "the other inputs", ends, weight, limit))
         if project.ads and codes and len(ads):
             ends = [(ads["occupation"], set().union(*codes.values()))]
             matches.append(

@@ -1,0 +1,1 @@
+"""The models. Each has `fit` and `predict`, as `scorer.Model` describes, or serves those that do."""
