@@ -91,7 +91,8 @@ def test_tables_equal_the_equations_however_the_work_is_split(ads, min_ads, bloc
         for file, records in files.items():
             shop.write(f"ads/{file}.jsonl", records)
         shop.run(
-            f'[ads]\npath = "ads"\n[space]\nmin_skill_ads = {min_ads}\nneighbours = 3\ndimensions = ["occupation"]'
+            f'[ads]\npath = "ads"\n[space]\nmin_skill_ads = {min_ads}\nneighbours = 3\ndimensions = ["occupation"]',
+            ["ingest", "space"],
         )
 
         for when in {each[0] for each in ads}:
