@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from skillshift.errors import SkillshiftError
 from skillshift.ingest.reference.loading import Loader, Preset
@@ -65,7 +66,7 @@ def read_vocabulary(
 def _aliases(section: str, column: "pd.Series[Any]", settings: Names) -> list[list[str]]:
     given = settings.alias_separator
     separator = "\n" if settings.layout else r"[;|\n]" if given is None else re.escape(given) or "$^"
-    cells: list[Sequence[str]] = [[] if cell is None else cell for cell in column]
+    cells: list[Sequence[str]] = [cell if is_list_like(cell) else [] for cell in column]
     absent = ("", "n/a", "na", "nan", "none", "null", "-")
     lists = [
         [tidy(each) for item in cell for each in re.split(separator, item) if name_key(each) not in absent]

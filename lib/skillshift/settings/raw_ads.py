@@ -39,3 +39,4 @@ class Extract(Vocabulary):
 class Coding(Vocabulary):
     coder: Literal["lexical", "semantic"] = "lexical"
     min_confidence: Share = 0.5
+    depth: PositiveInt | None = None

@@ -23,7 +23,7 @@ from skillshift.inputs.formats.raw import Need, RawBatch, Request
 from skillshift.inputs.reading import Reading
 from skillshift.inputs.records import Normaliser, Tally, with_fault
 from skillshift.inputs.values.distinct import Parsed
-from skillshift.inputs.values.lists import lengths_of, pooled
+from skillshift.inputs.values.lists import from_lengths, lengths_of, pooled
 from skillshift.lake import storage
 from skillshift.lake.datafiles import DataFile, Writer
 from skillshift.lake.declaration import TYPES, Table
@@ -63,6 +63,7 @@ class Parser:
     rejects: Writer
     terms: Writer
     matcher: Matcher | None = None
+    """Without it, the text that [ads.extract] asks for is staged with the ads."""
 
     def survey(self, delivery: Delivery) -> list[Part]:
         """Take a delivery's checksum, and cut it into parts if it is large and can be cut."""
@@ -178,6 +179,9 @@ class Parser:
         kinds = {column.name: TYPES[column.type] for column in self.ads.stored if column.name != "skill_ids"}
         kinds |= dict.fromkeys(text_columns(self.ads), pa.dictionary(pa.int32(), pa.string()))
         kinds["skills"] = pa.list_(pa.dictionary(pa.int32(), pa.string()))
+        if self.settings.extract and not self.matcher:
+            kinds["text"] = pa.string()
+            columns.setdefault("skills", from_lengths(np.zeros(len(values), np.int64), pa.array([], pa.string())))
         return pa.table({n: columns[n].cast(k) if n in columns else pa.nulls(len(values), k) for n, k in kinds.items()})
 
     def _stage(self, ads: pa.Table) -> Iterator[Piece]:
@@ -185,6 +189,18 @@ class Parser:
         distinct = pc.unique(years).to_pylist()
         for year in distinct:
             rows = ads if len(distinct) == 1 else ads.filter(pc.equal(years, year))
-            name = f"pieces/{uuid.uuid4().hex}"
-            self.scratch.put(name, rows)
-            yield Piece(year, len(rows), rows.nbytes, staged=name)
+            for some in _portions(rows):
+                name = f"pieces/{uuid.uuid4().hex}"
+                self.scratch.put(name, some)
+                yield Piece(year, len(some), some.nbytes, staged=name)
+
+
+def _portions(ads: pa.Table) -> Iterator[pa.Table]:
+    """Ads that still have their text are cut up for the semantic matcher."""
+    if "text" not in ads.column_names:
+        yield ads
+        return
+    lengths = pc.binary_length(ads["text"]).fill_null(0).to_numpy()
+    for rows in batched(range(len(ads)), lengths.__getitem__, sizes.TASK_TEXT):
+        # Through plain values, so that each portion's dictionaries hold only its own.
+        yield pa.Table.from_pylist(ads.take(rows).to_pylist(), ads.schema)

@@ -1,6 +1,7 @@
 """Counting a file's spellings of skills, and its codes, for `input_terms`."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -8,6 +9,16 @@ import pyarrow as pa
 from skillshift.lake.datafiles import DataFile, Writer
 
 KINDS = ("skills", "occupation", "industry")
+
+
+@dataclass(frozen=True)
+class Found:
+    """The skills or codes that a task added to a piece of one file."""
+
+    staged: str
+    file: str
+    count: int
+    terms: list[DataFile]
 
 
 def count_terms(columns: Mapping[str, pa.Array]) -> Iterator[pa.Table]:

@@ -13,7 +13,7 @@ from skillshift.ingest.ads.columns import ads_reading, ads_settings
 from skillshift.ingest.ads.deliveries import find_deliveries
 from skillshift.ingest.ads.parse import Parser, Part, PartResult
 from skillshift.ingest.ads.pieces import SPELLINGS, Piece
-from skillshift.ingest.ads.raw import Vocabularies, ads_meaning
+from skillshift.ingest.ads.raw import RawAds, ads_meaning, coding_summary
 from skillshift.ingest.ads.vocabulary import assign_ids
 from skillshift.ingest.ads.write import write_ads
 from skillshift.inputs import quality
@@ -31,7 +31,7 @@ from skillshift.lake import delta, storage
 from skillshift.lake.engine.tasks import Engine
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.sql import connection
-from skillshift.lake.tables.ads import ADS, DUPLICATE_ADS, SKILLS
+from skillshift.lake.tables.ads import ADS, DUPLICATE_ADS, SKILLS, TITLE_CODES
 from skillshift.lake.tables.inputs import INPUT_TERMS, REJECTED_ROWS
 from skillshift.lake.transaction import Transaction
 from skillshift.messages import counted, listed, log
@@ -44,7 +44,7 @@ class AdsUpdate:
         self._settings = settings = ads_settings(project)
         self._project, self._reading = project, ads_reading(settings)
         self._ads, self._duplicates = (table.with_own_columns(settings.extra) for table in (ADS, DUPLICATE_ADS))
-        self.tables = (self._ads, self._duplicates, SKILLS, INPUT_TERMS)
+        self.tables = (self._ads, self._duplicates, SKILLS, INPUT_TERMS, TITLE_CODES)
         self.meaning = ads_meaning(settings, project, engine)
         self.standards = settings.model_dump(mode="json", include={"checks", "max_rejected"})
 
@@ -88,15 +88,17 @@ class AdsUpdate:
                 accounts.pop(delivery.name, None)
                 parts += found
         retired = sorted(set(self._known).difference(accounts))
-        vocabularies = Vocabularies(self._settings, self._project, transaction)
-        parser = replace(parser, matcher=vocabularies.matcher) if parts else parser
-        pieces = self._read(parser, parts, accounts, transaction)
-        vocabularies.record()
+        raw = RawAds(self._settings, self._project, transaction)
+        pieces = self._read(replace(parser, matcher=raw.prepare()), parts, accounts, transaction) if parts else []
 
         of_retired = pc.field("file").isin(pa.array(retired, pa.string()))
         if retired:
             transaction.delete(REJECTED_ROWS, of_retired & (pc.field("input") == "ads"), columns=["input", "file"])
             transaction.delete(INPUT_TERMS, of_retired, columns=["file"])
+        if self._redo:
+            transaction.remove(transaction.files(TITLE_CODES))
+        pieces = raw.complete(pieces, accounts)
+        lines = raw.record()
         if parts or retired:
             self._name_skills(transaction)
             stay = len(retired) < len(self._known)
@@ -106,7 +108,8 @@ class AdsUpdate:
         self._check(final, transaction)
         write_accounts(transaction, "ads", final)
         read = len({part.delivery.name for part in parts})
-        return f"{summary('ads', final)}, in {counted(len(final), 'file')} ({read:,} read now)"
+        lines.append(f"{summary('ads', final)}, in {counted(len(final), 'file')} ({read:,} read now)")
+        return "\n".join([*lines, coding_summary(final)] if self._settings.coding else lines)
 
     def _survey(self, parser: Parser, transaction: Transaction) -> list[list[Part]]:
         engine, exports = transaction.tasks.engine, transaction.scratch.address("exports")
@@ -145,6 +148,8 @@ class AdsUpdate:
                 one_row_per_skill=results[own[0]].one_per_row,
                 strangers=0,
             )
+            if self._settings.extract:
+                accounts[name].details["filled"]["skills"] = accounts[name].usable
         transaction.add(file for result in results for file in (*result.rejects, *result.terms))
         return [piece for result in results for piece in result.pieces]
 

@@ -109,7 +109,7 @@ def believable(tokens: Tokens, starts: Places, ends: Places, doubts: NDArray[np.
 
 def _ruled_out(near: _Around, matched: Mask, doubts: NDArray[np.uint8]) -> Mask:
     def other(step: int) -> Mask:
-        return ~matched.take(near.place(step))
+        return np.asarray(~matched[near.place(step)])
 
     def other_letter(side: int) -> Mask:
         """As in `R & D`, `A/C` and `A, B or C`."""

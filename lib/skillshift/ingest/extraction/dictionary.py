@@ -15,6 +15,8 @@ from skillshift.ingest.extraction.tokens import Places, tokenise
 from skillshift.lake.engine.tasks import batched
 from skillshift.text.markup import normal
 
+REMARK = r"(?<=\S) \([^()]+\)$"
+"""What ends a name such as `Java (computer programming)`."""
 _NO_SKILL, _BOILERPLATE = -1, -2
 _CHARACTERS = 1 << 20
 """Matched at a time, which bounds the memory."""
@@ -27,6 +29,8 @@ class Dictionary:
     meanings: NDArray[np.int32]
     """Each phrase's position in `skills`, or a negative number."""
     doubts: NDArray[np.uint8]
+    doubtful: Places
+    """The skills whose own name could be an ordinary word or letter."""
     shared: list[str]
     """Spellings that several skills claim, and that count for none."""
 
@@ -76,9 +80,9 @@ def build_dictionary(
     rivals = np.unique(firsts[(ranks == ranks[firsts]) & (meanings != meanings[firsts]) & (meanings[firsts] >= 0)])
     shared = [at for at in rivals if rows[at][1] != skills[meanings[at]]]
     meanings[shared] = _NO_SKILL
-    return Dictionary(
-        list(skills), phrases, meanings, doubts.astype(np.uint8), [rows[at][1] for at in shared if ranks[at] < last]
-    )
+    doubtful = np.flatnonzero([_doubt(re.sub(REMARK, "", name), kinds) > Doubt.SHORT for name in skills])
+    spellings = [rows[at][1] for at in shared if ranks[at] < last]
+    return Dictionary(list(skills), phrases, meanings, doubts.astype(np.uint8), doubtful, spellings)
 
 
 def _doubt(spelling: str, kinds: dict[str, Doubt]) -> Doubt:

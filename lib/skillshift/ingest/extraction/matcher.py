@@ -14,6 +14,7 @@ from skillshift.inputs.values.lists import gather
 from skillshift.messages import listed, log
 from skillshift.settings.raw_ads import Extract
 from skillshift.text.markup import plain_text
+from skillshift.text.pretrained import MINILM
 
 _TEXTS = 4096
 """Cleaned at a time."""
@@ -29,10 +30,15 @@ class Matcher(Protocol):
 
 def prepare_matcher(settings: Extract, loader: Loader) -> Matcher:
     terms = read_terms(settings, loader)
-    dictionary = build_dictionary(terms, settings.ambiguous, settings.ignore, settings.boilerplate)
+    dictionary = build_dictionary(terms[~terms["vague"]], settings.ambiguous, settings.ignore, settings.boilerplate)
     if dictionary.shared and not any(each.layout for each in settings.lists):
         log.warning(f"In [{SECTION}], these are aliases of several skills, and so of none: {listed(dictionary.shared)}")
-    return dictionary
+    if settings.matcher == "dictionary":
+        return dictionary
+    from skillshift.ingest.extraction.semantic import build_semantic
+
+    log.info(f"ingest: embedding {len(terms):,} spellings of skills, unless that was done before")
+    return build_semantic(terms, dictionary, settings.model or MINILM, settings.min_score)
 
 
 def skills_in(texts: pa.Array, matcher: Matcher) -> pa.ListArray:

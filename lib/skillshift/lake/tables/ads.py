@@ -48,3 +48,16 @@ SKILLS = Table(
     key=("skill_id",),
     disclosure=Disclosure(),
 )
+
+TITLE_CODES = Table(
+    "title_codes",
+    "Each distinct job title that [ads.coding] has been asked to code, under its present settings.",
+    (
+        Column("title", "string", "As in `ads`."),
+        Column("occupation", "string", "The code that ads got; null if `confidence` is under `min_confidence`.", True),
+        Column("confidence", "double", "From 0 to 1. It ranks the guesses, and is not the chance that one is right."),
+        Column("best_guess", "string", "The likeliest code, however unsure."),
+        Column("best_guess_title", "string", "Its name.", True),
+    ),
+    key=("title",),
+)

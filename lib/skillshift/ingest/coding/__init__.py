@@ -1,0 +1,1 @@
+"""Coding job titles to occupations."""
