@@ -69,9 +69,7 @@ def awkward(tmp_path_factory):
     ]  # fmt: skip
     shop.write("SECRET-ads.jsonl", [*ads, ad("bad", SKILLS, "SECRET date")])
     occupations = {"occupation": codes, "title": TITLES.values(), "notes": [f"SECRET {code}" for code in codes]}
-    shop.write(
-        "occupations.csv", pd.DataFrame(occupations | {"kind": ["<i>", "=x"] * 2 + [None]}).to_csv(index=False)
-    )
+    shop.write("occupations.csv", pd.DataFrame(occupations | {"kind": ["<i>", "=x"] * 2 + [None]}).to_csv(index=False))
     pairs = [("11", "12")] * 40 + [("12", "11")] * 30 + [("21", "22")] * 25 + [("22", "21")] * 12 + [("21", "11")] * 10
     pairs += [("11", "21")] * 9 + [("31", "11")] * 3 + [(code, code) for code in codes] * 20
     rows = "".join(f"SECRET{n},{source},{target}\n" for n, (source, target) in enumerate(pairs))

@@ -111,6 +111,12 @@ def test_search_filter_choose_and_download(reader, explorer, demo):
     assert list(reader.download("skills_to_learn")[1]["skill"]) == skills
     assert f"1.  {skills[0]}" in reader.drawn("skills_to_learn")
 
+    reader.choose("moves", "Essential", "False")
+    reader.choose("moves", "Essential", "Any")
+    assert reader.subject("skills_to_learn") != f"From Cleaner to {second}"
+    reader.choose("skills_to_learn", "Move to", second)
+    assert reader.subject("skills_to_learn") == f"From Cleaner to {second}"
+
     reader.page.reload()
     reader.settle()
     assert reader.subject("skills_to_learn") == f"From Cleaner to {second}"

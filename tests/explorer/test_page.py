@@ -8,7 +8,8 @@ import skillshift
 from skillshift import SkillshiftError
 from skillshift.cli import main
 from skillshift.explorer.catalogue import PARTS
-from workshop import ad
+from skillshift.explorer.views.validation import _histogram
+from workshop import ad, flows_of
 
 
 def test_the_demo_fills_every_figure(explorer, embedded):
@@ -21,7 +22,9 @@ def test_moves_and_skills_to_learn_are_those_of_recommend_and_gap(demo, explorer
     for source in moves["source"].unique()[::6]:
         expected = skillshift.recommend(source, lake=demo, top=99).rename(columns={"occupation": "target"})
         shared = [name for name in expected if name in moves]
-        assert {"target", "probability", "salary_change", "demand", "demand_change", "thin"} <= set(shared)
+        assert {"target", "probability", "salary_change", "demand", "demand_change", "risk_percentile", "thin"} <= set(
+            shared
+        )
         shown = moves.loc[moves["source"] == source, shared].reset_index(drop=True)
         pd.testing.assert_frame_equal(shown, expected[shared], rtol=1e-5, check_dtype=False)
         for target in expected["target"][::10]:
@@ -37,6 +40,29 @@ def test_fitted_moves_are_those_of_the_stage(demo, explorer, embedded):
     both = shown.merge(stored, on=["source", "target"])
     assert len(both) > 10
     np.testing.assert_allclose(both[["observed_x", "fitted_x"]], both[["observed_y", "fitted_y"]], rtol=1e-4)
+
+
+def test_rankings_are_those_of_the_tables(demo):
+    exposed = (
+        "SELECT occupation FROM occupation_automation WHERE basis = 'ads' AND year = 2022 AND NOT thin ORDER BY risk"
+    )
+    shown = skillshift.figure("least_exposed", basis="Skills in ads, 2022", lake=demo).data
+    assert list(shown["occupation"]) == list(skillshift.sql(exposed, lake=demo)["occupation"][:15])
+    leaders = "SELECT code FROM technology_adoption WHERE dimension = 'industry' AND year = 2024 ORDER BY adoption DESC"
+    expected = list(skillshift.sql(leaders, lake=demo)["code"])
+    for name in ("adoption_ranking", "adoption_lines", "adoption_radar"):
+        assert list(skillshift.figure(name, lake=demo).data["group"].unique()) == expected, name
+
+
+def test_real_and_random_moves_are_banded_by_hand():
+    """Of 4 movers from 0, three go to its neighbour 1; by chance, half would."""
+    closeness = -np.array([[0, 1, 28], [1, 0, 14.5], [28, 14.5, 0]])
+    flows = flows_of([(0, 1, 3), (0, 2, 1), (0, 0, 50)], 3)
+    bands = _histogram(flows, {0: closeness}, movers=True).query("random_moves > 0")
+    assert bands[["low", "real_moves", "random_moves", "respondents"]].to_numpy().tolist() == [
+        [-28, 1, 0.5, 1],
+        [-1, 3, 0.5, 3],
+    ]
 
 
 def test_no_input_row_value_or_path_is_embedded(awkward, embedded):
@@ -79,6 +105,16 @@ def test_a_lake_that_is_only_ingested_says_what_would_fill_it(shop, embedded):
     file = skillshift.explore(shop.folder / "new" / "page.html", lake=shop.lake)
     assert set(embedded(file)) == {"inputs", "stages", "quality_checks"}
     assert "would fill this: `[moves]`" in file.read_text("utf-8")
+
+
+def test_a_figure_that_advice_cannot_give_costs_only_itself(shop, embedded, capsys):
+    coded = [ad(n, "abc"[: n % 3 + 1], "2020-01-01", occupation=str(n % 3)) for n in range(120)]
+    shop.write("ads.jsonl", coded + [ad(500 + n, "ab") for n in range(120)])
+    shop.run('[ads]\npath = "ads.jsonl"', ["ingest", "space"])
+    page = embedded(skillshift.explore(shop.folder / "page.html", lake=shop.lake))
+    assert "moves" not in page
+    assert set(page["nearest_skills"]["skill"]) >= {"a", "b"}
+    assert "The figure 'moves' is left out. The lake has no ads for" in capsys.readouterr().err
 
 
 def test_an_earlier_run_and_a_region_can_be_shown(awkward, demo, embedded, tmp_path):

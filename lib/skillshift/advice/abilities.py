@@ -127,9 +127,6 @@ class AdvertisedSkills:
         distance = 1 - self._reach[holder][skill]
         return {"skill": skill, "importance": importance, "distance": distance, "share_of_ads": share}
 
-    def distances(self, holder: Holder, target: int) -> pd.DataFrame:
-        return pd.DataFrame(self.gaps(holder, target)).set_index("skill").rename_axis(None)
-
 
 class RatedSkills:
     basis = "the distance between profiles"
@@ -178,6 +175,3 @@ class RatedSkills:
         own, needs = self._ratings[holder] if isinstance(holder, int) else self._middling, self.needs(target)
         columns = needs | {"distance": needs["importance"] - own, "own_rating": own}
         return {name: values[columns["distance"] > 0] for name, values in columns.items()}
-
-    def distances(self, holder: Holder, target: int) -> pd.DataFrame:
-        return pd.DataFrame(self.gaps(holder, target)).set_index("skill").rename_axis(None)

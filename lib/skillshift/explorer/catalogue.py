@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from skillshift.advice.adviser import Wishes
+from skillshift.advice.adviser import Wishes, adviser_for
 from skillshift.advice.skills_space import skills_space
 from skillshift.errors import SkillshiftError
 from skillshift.explorer.figure import Figure, Part
@@ -28,20 +28,12 @@ from skillshift.names import suggestion
 
 
 @dataclass(frozen=True)
-class Search:
-    """A search box that sets a pick. It offers the values of that column in a figure."""
-
-    prompt: str
-    pick: str
-    figure: str
-
-
-@dataclass(frozen=True)
 class View:
     name: str
     question: str
     parts: tuple[Part, ...]
-    search: Search | None = None
+    search: str = ""
+    """The prompt of its search box, which offers what the first figure that follows a pick has."""
 
 
 VIEWS = (
@@ -53,13 +45,13 @@ VIEWS = (
             *(occupations.important_skills, occupations.similar_occupations),
             *(occupations.occupation_map, moves.transitions_map),
         ),
-        Search("Search for an occupation by title or code", "source", "occupation"),
+        "Search for an occupation by title or code",
     ),
     View(
         "Skills",
         "Which skills go together, and which are on the rise?",
         (skills.nearest_skills, skills.skill_demand, skills.skill_map, skills.rising_skills, skills.falling_skills),
-        Search("Search for a skill", "skill", "nearest_skills"),
+        "Search for a skill",
     ),
     View(
         "Technology",
@@ -99,9 +91,12 @@ VIEWS = (
 PARTS = {part.name: part for view in VIEWS for part in view.parts}
 
 
-def open_sources(lake: Address, run: int | None, minimum: int, **demand: str | None) -> Sources:
+def open_sources(lake: Address, run: int | None, minimum: int, **demand: Any) -> Sources:
     check_minimum(minimum)
-    return Sources(open_lake(lake, run), minimum, Wishes(**demand))  # type: ignore[arg-type]
+    snapshot, wishes = open_lake(lake, run), Wishes(**demand)
+    if any(demand.values()):
+        adviser_for(snapshot).demand(wishes)  # A mistake in these is an error, not a figure left out.
+    return Sources(snapshot, minimum, wishes)
 
 
 def figures() -> pd.DataFrame:

@@ -59,9 +59,10 @@ def mark(kind: str, encoding: Spec, where: str | None = None, **style: Any) -> S
 def bars(name: str, value: Spec, colour: Spec | None = None, step: int = 25) -> Spec:
     """A bar for each name, with its number at the end."""
     column = value["field"]
+    scale = value.get("scale", {}) | {"range": [0, {"expr": "width - 40"}]}
     place = {
         "y": names(name, axis={"labelExpr": "split(datum.label, '\\n')"}),
-        "x": value | {"stack": None, "axis": {"labels": False, "grid": False, "titleAnchor": "start"}},
+        "x": value | {"stack": None, "scale": scale, "axis": {"labels": False, "grid": False, "titleAnchor": "start"}},
     }
     text = {"text": {"field": column, "format": number_format(column)}}
     return {

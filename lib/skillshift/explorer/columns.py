@@ -64,7 +64,7 @@ _WORDS = {
     "gating": ("Gating", "+.2f"),
     "risk": ("Score, from 0 to 1", ".2f"),
     "percentile": ("Percentile", ".0%"),
-    "risk_percentile": ("Automation risk, percentile", ".0%"),
+    "risk_percentile": ("Jobs with less automation risk", ".0%"),
     "held_out_f1": ("Macro F1 on unseen labels", ".2f"),
     "importance_percentile": ("Percentile of importance", ".0%"),
     "distance_percentile": ("Percentile of distance", ".0%"),
@@ -102,7 +102,7 @@ def grouping(dimension: str) -> str:
 
 
 def provenance(labels: str, held_out_f1: float) -> str:
-    return f"taught by {labels} (macro F1 {held_out_f1:.2f} on unseen labels)"
+    return f"taught by {labels}; macro F1 {held_out_f1:.2f} on unseen labels"
 
 
 def number_format(column: str) -> str:

@@ -2,6 +2,7 @@
 
 import html
 import json
+import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -133,6 +134,7 @@ class Figure:
         if self.spec is None:
             raise SkillshiftError("This figure is a table, not a chart; its rows are in `.data`.")
         title, *below = self._heading
+        below = [line for each in below for line in textwrap.wrap(each, 110)]
         data = {"values": json.loads(self.data.to_json(orient="records", double_precision=15))}
         return self.dressed(self.spec) | {"data": data, "config": CONFIG, "title": {"text": title, "subtitle": below}}
 

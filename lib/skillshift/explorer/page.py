@@ -14,14 +14,14 @@ from string import Template
 import vl_convert
 
 from skillshift.errors import SkillshiftError
-from skillshift.explorer.catalogue import VIEWS, View, open_sources
+from skillshift.explorer.catalogue import VIEWS, open_sources
 from skillshift.explorer.figure import Part
 from skillshift.explorer.packing import as_json, described, rows_element
 from skillshift.explorer.sources import Absent, Sources
 from skillshift.explorer.theme import CONFIG
 from skillshift.lake.disclosure import MIN_RESPONDENTS
 from skillshift.lake.snapshot import Address
-from skillshift.messages import quietly
+from skillshift.messages import log, quietly
 from skillshift.names import FORMULA
 
 _SCRIPTS = ("dom.js", "rows.js", "csv.js", "chart.js", "card.js", "search.js", "view.js", "main.js")
@@ -82,18 +82,19 @@ def _page(sources: Sources, title: str) -> str:
     def card(part: Part) -> dict[str, object]:
         try:
             figure = part.figure(sources)
-        except Absent as absent:
-            return {"name": part.name, "title": part.title, "absent": str(absent) or part.needs}
+        except (Absent, SkillshiftError) as why:
+            if isinstance(why, SkillshiftError):
+                log.warning(f"The figure {part.name!r} is left out. {why}")
+            return {"name": part.name, "title": part.title, "absent": str(why) or part.needs}
         elements.append(rows_element(part.name, figure))
         return {"name": part.name} | described(figure)
 
-    def contents(view: View) -> dict[str, object]:
-        search = view.search and vars(view.search)
-        return {"name": view.name, "question": view.question, "search": search, "cards": list(map(card, view.parts))}
-
     last = max(snapshot.latest.values(), key=lambda run: run.run_id, default=snapshot.runs[-1])
     manifest = {
-        "views": list(map(contents, VIEWS)),
+        "views": [
+            {"name": view.name, "question": view.question, "search": view.search, "cards": list(map(card, view.parts))}
+            for view in VIEWS
+        ],
         "synthetic": snapshot.synthetic,
         "outdated": snapshot.outdated(),
         "formula": FORMULA,

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from skillshift.advice.abilities import Abilities, Columns
 from skillshift.advice.adviser import Adviser, Wishes, adviser_for
 from skillshift.advice.moves import Offers
+from skillshift.advice.risk import occupation_risk
 from skillshift.errors import SkillshiftError
 from skillshift.explorer.columns import provenance
 from skillshift.lake.declaration import Disclosure, Table
@@ -152,8 +153,6 @@ class Sources:
         """What the occupations' risk rests on; empty if the lake has none."""
         if "risk_percentile" not in self.offers:
             return ""
-        from skillshift.advice.risk import occupation_risk
-
         scored = occupation_risk(self.facts).dropna(subset="labels").drop_duplicates("labels")
         taught = " or ".join(map(provenance, scored["labels"], scored["held_out_f1"]))
         return f"Automation risk is a rank among occupations, {taught}."

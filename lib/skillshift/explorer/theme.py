@@ -31,5 +31,5 @@ CONFIG: dict[str, Any] = {
     "header": {"labelColor": INK, "labelFontSize": 13, "labelFontWeight": 600, "labelAnchor": "start", "title": None},
     "legend": _TEXT
     | {"orient": "bottom", "labelColor": INK, "symbolOpacity": 1, "rowPadding": 5, "columnPadding": 16, "offset": 14}
-    | {"gradientLength": 170, "gradientThickness": 9, "titleLimit": 300},
+    | {"gradientLength": 170, "labelOverlap": True, "labelSeparation": 8, "gradientThickness": 9, "titleLimit": 300},
 }

@@ -6,7 +6,7 @@ from skillshift.explorer import charts, shapes
 from skillshift.explorer.columns import grouping, provenance
 from skillshift.explorer.figure import Figure, Spec, part
 from skillshift.explorer.sources import Sources, some
-from skillshift.explorer.theme import BLUE, LOW_TO_HIGH_RISK
+from skillshift.explorer.theme import AMBER, BLUE, CATEGORIES, LOW_TO_HIGH_RISK
 from skillshift.lake.tables import automation as tables
 
 NEEDS = "`[[labels]]` to learn from, with `[tasks]` or job ads to score, would fill this."
@@ -20,7 +20,7 @@ _SCORES = {
 }
 _BASES = {"tasks": "Tasks", "ads": "Skills in ads", "labels": "Occupation labels"}
 _CAUTION = "A score says what machines could do, by those labels. It does not forecast lost jobs."
-_SHOWN = 15
+_CLASSES = "Substitution is work that machines could do, complementarity work they could help, negligibility neither."
 
 
 def _ranked(rows: pd.DataFrame, columns: list[str], *, highest: bool, within: tuple[str, ...] = ()) -> pd.DataFrame:
@@ -30,7 +30,7 @@ def _ranked(rows: pd.DataFrame, columns: list[str], *, highest: bool, within: tu
     rows = rows.sort_values(order, ascending=[True, True, True, False, *[True] * len(within), not highest])
     dated = rows["year"].map(", {:.0f}".format).where(rows["year"].notna(), "")
     rows = rows.assign(score=rows["score"].replace(_SCORES), basis=rows["basis"].replace(_BASES) + dated)
-    rows = rows.groupby(["score", "basis", *within]).head(_SHOWN)
+    rows = rows.groupby(["score", "basis", *within]).head(22 if within else 15)
     taught = [provenance(*each) for each in zip(rows["labels"], rows["held_out_f1"], strict=True)]
     return rows[["score", "basis", *within, *columns, "percentile", "risk", "labels", "held_out_f1"]].assign(
         _taught=taught
@@ -48,8 +48,7 @@ def _occupations(sources: Sources, *, highest: bool) -> Figure:
     rows = rows.assign(title=titles.fillna(rows["title"]).fillna(rows["occupation"]))
     return Figure(
         _ranked(rows, ["occupation", "title"], highest=highest),
-        f"The {'highest' if highest else 'lowest'} score comes first. Trust the order more than the numbers, which "
-        "shift with the labels.",
+        f"The {'highest' if highest else 'lowest'} score comes first. Trust the order more than the numbers.",
         _bars("title"),
         choices=("score", "basis"),
         subject="{score}, {_taught}",
@@ -95,10 +94,11 @@ def automation_terms(sources: Sources) -> Figure:
     bars = charts.mark("bar", place, height={"band": 0.66}, cornerRadiusEnd=2, color=BLUE) | {"height": {"step": 21}}
     return Figure(
         rows[["scorer", "model", "method", "label", "rank", "term", "weight"]],
-        "A longer bar is a word that weighs more in the texts of that class than in the others'.",
-        charts.panels("label", bars) | {"resolve": {"scale": {"y": "independent"}}},
+        "Within a class, a longer bar is a word that weighs more in its texts than in the other classes'.",
+        charts.panels("label", bars) | {"resolve": {"scale": {"x": "independent", "y": "independent"}}},
         choices=("scorer", "model"),
         subject="{scorer}, by {method}",
+        note=_CLASSES if (rows["label"] == "Substitution").any() else "",
         layout="wide",
     )
 
@@ -112,7 +112,12 @@ def occupation_embedding(sources: Sources) -> Figure:
         rows[["scorer", "model", "method", "occupation", "title", "group", "given_label", "x", "y"]],
         "Each dot is an occupation, and near dots look alike to the model. Under t-SNE a colour is the class that it "
         "predicts; under k-means, a cluster found without labels.",
-        shapes.scatter(charts.key("group", width=110), None, rows["occupation"].nunique(), 380),
+        shapes.scatter(
+            charts.key("group", width=110, scale={"range": [AMBER, BLUE, *CATEGORIES[2:]]}),
+            None,
+            rows["occupation"].nunique(),
+            380,
+        ),
         choices=("scorer", "model", "method"),
         subject="{scorer}, by {method}",
     )

@@ -108,7 +108,8 @@ def _fitted(sources: Sources, shown: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """Some cells of each distance's plan for movers. Its margins come from all cells, withheld or not."""
     from skillshift.mobility.fitting import Observed
 
-    fits = some(sources.table(tables.MOBILITY_VERDICTS, sample="movers").dropna(subset="epsilon")).sort_values("rank")
+    fits = sources.table(tables.MOBILITY_VERDICTS, sample="movers").dropna(subset="epsilon").sort_values("rank")
+    some(fits, "Moves do not fall with any distance, so there is no fit to show.")
     every = sources.snapshot.read(tables.OBSERVED_FLOWS)
     codes = pd.Index(sorted({code for end in ("source", "target") for code in every[end].unique().to_pylist()}))
 

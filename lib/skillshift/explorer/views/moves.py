@@ -25,10 +25,10 @@ _NUMBERS = ("score", "importance_percentile", "distance_percentile", "importance
 _IN_HEAT_MAP = 24
 _FILTERS = (
     Filter("Pay", "salary_change", "min", {"No cut": 0, "10% more": 0.1, "25% more": 0.25}),
-    Filter("Education", "education_gap", "max", {"No more": 0, "Up to 1 year more": 1, "Up to 2 years more": 2}),
-    Filter("Experience", "experience_gap", "max", {"No more": 0, "Up to 1 year more": 1, "Up to 2 years more": 2}),
+    Filter("Education", "education_gap", "max", {"No more": 0, "+1 year or less": 1, "+2 years or less": 2}),
+    Filter("Experience", "experience_gap", "max", {"No more": 0, "+1 year or less": 1, "+2 years or less": 2}),
     Filter("Demand", "demand_change", "min", {"Not falling": 0, "Up 10%": 0.1}),
-    Filter("Risk", "risk_percentile", "max", {"Lowest quarter": 0.25, "Lower half": 0.5, "Not the top quarter": 0.75}),
+    Filter("Risk", "risk_percentile", "max", {"Lowest 25%": 0.25, "Lowest 50%": 0.5, "Lowest 75%": 0.75}),
 )
 
 
@@ -77,7 +77,7 @@ def moves(sources: Sources) -> Figure:
     basis = (
         "Shares are the model's. They describe what people have done, not what anyone should do."
         if observed
-        else "The lake has no observed moves, so this is not where people really go; `[moves]` would show that."
+        else "This rests on skills, not on where people really go. A run with observed `[moves]` would show that."
     )
     cut = f" Filters choose among the first {_depth(sources)}." if _depth(sources) < len(adviser.codes) - 1 else ""
     return Figure(
@@ -118,6 +118,8 @@ def skills_to_learn(sources: Sources) -> Figure:
     source, _, target = _best_moves(sources)
     if "target" in sources.focus:
         source, target = sources.everyone, np.array([sources.focus["target"]])
+    if not sources.open_sources.any() and not sources.focus:
+        raise Absent(sources.withheld)
     rows = sources.stacked(_lessons(sources, source, target))
     loose = {"zero": False, "padding": 16, "nice": False}
     place = {
@@ -165,7 +167,7 @@ def transitions_map(sources: Sources) -> Figure:
         "x": {"field": "_column", "type": "ordinal", "title": "To, numbered like the rows", "axis": {
             "orient": "top", "labelAngle": 0, "labelOverlap": True, "labelFontSize": 11}},
         "y": charts.names("_name", axis={"labelLimit": {"expr": "min(300, room * 0.45)"}}),
-        "color": charts.ramp(name, BLUES, type="sqrt", zero=True),
+        "color": charts.ramp(name, BLUES, type="sqrt", zero=name == "probability"),
     }  # fmt: skip
     entry = {"calculate": "datum._row + '. ' + datum.source_title", "as": "_name"}
     what = "a larger share of the row's movers goes to the column" if name == "probability" else "more similar skills"

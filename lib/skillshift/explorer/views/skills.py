@@ -15,9 +15,10 @@ _MAP_HEIGHT = 560
 
 
 def _year(sources: Sources) -> int:
-    return sources.facts.ad_year or int(
-        sources.table(YEAR_SUMMARY).sort_values(["ads_with_skills", "year"])["year"].iloc[-1]
-    )
+    """The map's year; without a map, the largest."""
+    if sources.snapshot.row_count(SKILL_MAP):
+        return int(sources.table(SKILL_MAP, ["year"])["year"].iloc[0])
+    return int(sources.table(YEAR_SUMMARY).sort_values(["ads_with_skills", "year"])["year"].iloc[-1])
 
 
 @part("The map of skills", NEEDS)

@@ -85,7 +85,7 @@ def technology_skills(sources: Sources) -> Figure:
     )
 
 
-@part("Adoption by industry, over the years", _NEEDS_YEARS)
+@part("Adoption over the years", _NEEDS_YEARS)
 def adoption_lines(sources: Sources) -> Figure:
     rows = _largest(sources, 12)
     return Figure(
@@ -94,7 +94,8 @@ def adoption_lines(sources: Sources) -> Figure:
         charts.over(*_yearly(charts.key("group", width=120))) | {"height": 340},
         choices=("technology", "by"),
         subject="{technology}, by {by}",
-        note="Up to twelve groups, the largest. A hollow dot is a part year; a year with too few ads is left out.",
+        note="Up to twelve groups, the largest; a small one's line wobbles by chance. A hollow dot is a part year, "
+        "and a year with too few ads is left out.",
     )
 
 

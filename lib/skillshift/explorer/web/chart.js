@@ -21,6 +21,8 @@ function fitted(declared, records, room, picked) {
 /** Returns a function that frees the chart. */
 async function drawChart(holder, spec, records, picked, onClick) {
   const room = holder.clientWidth;
+  // The mark under the pointer is about to go, and would leave its tip behind.
+  document.getElementById("vg-tooltip-element")?.classList.remove("visible");
   // The holder keeps its height meanwhile, so that the page does not jump.
   holder.style.minHeight = `${holder.offsetHeight}px`;
   // Fitting is asked of Vega itself, because Vega-Lite logs a needless warning for it beside a height in steps.

@@ -15,7 +15,7 @@ function matches(options, typed) {
     .slice(0, MOST_MATCHES);
 }
 
-function searchBox({ prompt, pick }, given, onPick) {
+function searchBox(prompt, pick, given, onPick) {
   const options = given.map(([name, value]) => ({ name, value, title: plain(name), code: plain(value) }));
   const list = el("ul", { id: `matches-${pick}`, role: "listbox", "aria-label": "Matches", tabindex: -1, hidden: "" });
   const status = el("p", { class: "none", role: "status" });

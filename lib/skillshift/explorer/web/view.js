@@ -25,16 +25,17 @@ class View {
 
   /** `wanted` holds the picks of the address. */
   show(wanted) {
+    this.link.hash = wanted.size ? `${this.id}?${wanted}` : this.id;
     this.enqueue(async () => {
-      const { search } = this.view;
-      const card = this.cards.find((each) => each.card.name === search?.figure);
-      if (!card) return;
+      const leader = this.cards.find(({ card }) => card.follows.length === 1);
+      if (!leader) return;
+      const [name] = leader.card.follows;
       if (!this.options) {
-        this.options = (await card.load()).options(search.pick);
-        this.top.append(searchBox(search, this.options, (value) => this.pick(search.pick, value)));
+        this.options = (await leader.load()).options(name);
+        this.top.append(searchBox(this.view.search, name, this.options, (value) => this.pick(name, value)));
       }
-      const known = this.options.find(([, value]) => value === wanted.get(search.pick));
-      this.picks = new Map([[search.pick, (known ?? this.options[0])[1]], ["target", wanted.get("target")]]);
+      const known = this.options.find(([, value]) => value === wanted.get(name));
+      this.picks = new Map([[name, (known ?? this.options[0])[1]], ["target", wanted.get("target")]]);
     });
     this.refresh();
   }
@@ -42,7 +43,10 @@ class View {
   /** A pick lives in the address, so that Back undoes it and a link keeps it. */
   pick(name, value, { reveal } = {}) {
     const picks = name === "target" ? [...this.picks].filter(([each]) => each !== name) : [];
-    location.hash = this.link.hash = `${this.id}?${new URLSearchParams([...picks, [name, value]])}`;
+    const wanted = new URLSearchParams([...picks, [name, value]]);
+    // A filter can displace the move that the address names; picking it again then changes no address.
+    if (location.hash === `#${this.id}?${wanted}`) this.show(wanted);
+    else location.hash = `${this.id}?${wanted}`;
     const follower = this.cards.find(({ card }) => card.follows.includes(name));
     if (reveal) follower?.element.scrollIntoView({ block: "nearest" });
   }
