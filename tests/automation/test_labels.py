@@ -33,7 +33,7 @@ def test_votes_long_or_wide(shop):
     expected = {"Sort mail": "substitution", "Plan": "complementarity"}
     assert taught(shop, '[labels]\npath = "wide.csv"\nraters = ["a", "b", "c", "d", "e"]', wide=wide) == expected
     assert taught(shop, '[labels]\npath = "long.csv"', long=long + "Teach,0,substitution\n") == expected
-    assert taught(shop, '[labels]\npath = "long.csv"\nagreement = 0.5') == expected | {"Teach": "substitution"}
+    assert taught(shop, '[labels]\npath = "long.csv"\nagreement = 0.5') == expected | {"TEACH": "substitution"}
 
 
 def test_ratings_are_averaged_and_cut(shop):
@@ -91,4 +91,4 @@ def test_the_public_sets(real_data, shop):
     assert shop.rows("SELECT count(DISTINCT task_id), count(DISTINCT occupation) FROM tasks") == [(18_797, 923)]
     assert shop.column("SELECT count(DISTINCT skill) FROM occupation_skills") == [135]
     sizes = {name: len(lesson.examples) for name, lesson in lessons_of(shop.lake).items()}
-    assert (sizes["tasks: automation"], sizes["tasks: ai_agents"], sizes["occupations: automation"]) == (313, 844, 67)
+    assert (sizes["tasks: automation"], sizes["tasks: ai_agents"], sizes["occupations: automation"]) == (313, 846, 68)

@@ -56,7 +56,7 @@ def test_the_process_agrees_with_scikit_learn_and_with_refitting():
     random = np.random.default_rng(0)
     points, targets, groups = random.normal(size=(30, 3)), random.normal(size=(30, 1)), np.arange(30) % 7
     views, mix = [process.View(points), process.View(points, curved=False)], np.array([0.4, 0.2, 0.3])
-    kernel = 0.8 * kernels.RBF(2**0.5) + 0.2 * kernels.DotProduct(0) + 1
+    kernel = 0.8 * kernels.RBF(2**0.5) + 0.2 * kernels.DotProduct(1e-9) + 1
 
     def theirs(train, test):
         return (

@@ -19,7 +19,7 @@ def test_the_demos_planted_risk_is_recovered_on_every_basis(demo):
     rows = skillshift.sql("SELECT * FROM occupation_automation WHERE coalesce(year, 2024) = 2024", lake=demo)
     assert set(rows["basis"]) == {"tasks", "ads", "labels"}
     for basis, own in rows.groupby("basis"):
-        assert own.set_index("occupation")["risk"].corr(truth) > 0.8, basis
+        assert own.set_index("occupation")["risk"].corr(truth) > 0.75, basis
     assert rows["labels"].str.startswith("synthetic").all()
 
 

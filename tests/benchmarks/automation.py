@@ -57,7 +57,7 @@ PUBLISHED = {
     ],
     "skills: automation": [
         *["default", "word_svm", SMALL, SMALL | {"frozen_layers": 3}, SMALL | {"adapt_to": {"path": "ads"}}],
-        *[SMALL | {"trials": 3}, f"transformer:{DISTILBERT}", f"ensemble:{DISTILBERT}", "heuristic"],
+        *[SMALL | {"trials": 3}, "transformer", "ensemble", "heuristic"],
     ],
 }  # fmt: skip
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,7 @@ class Catalogue:
         self.kept: dict[str, dict[str, Vectors]] = {}
         """By encoder, the embeddings that scorers need again for every new text."""
         self._stored: dict[str, dict[str, Vectors]] = {}
-        self.memory: dict[object, object] = {}
+        self.memory: dict[object, Any] = {}
         """What models derive from the catalogue alone, so that folds can share it."""
 
     @cached_property

@@ -46,10 +46,11 @@ def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> 
     sources = {recipe.name: recipe.adapt_to for recipe in recipes if recipe.adapt_to}
     everything: Any = {subject: {"model": {"adapt_to"}, "compare": {"__all__": {"adapt_to"}}} for subject in _SUBJECTS}
     meaning = project.automation.model_dump(mode="json", exclude=everything) | {
+        "language_model": settings.language_model.model_dump(),
         "adapt_to": [
             [each.described(), [file.stamp for file in find_files(each.path, project, each)]]
             for each in sources.values()
-        ]
+        ],
     }
     current = is_current("automation", meaning, _READS, lake) and not options.force
     if not current and "automation" not in project.model_fields_set and project.labels:

@@ -30,9 +30,12 @@ def linked(outputs: Matrix, link: Matrix) -> Matrix:
 def fit_leaning(probabilities: Matrix, labels: Matrix) -> Matrix:
     """Factors for the classes under which each is chosen as often as it occurs.
 
-    The likeliest class is nearly always the middle one, which would understate how much work lies at either end.
+    The likeliest class is nearly always a middle one, which would understate how much work lies at either end.
+    With two classes there is no middle, and the likelier one stands.
     """
     classes = probabilities.shape[1]
+    if classes == 2:
+        return np.ones(2)
     wanted, logs = np.bincount(labels, minlength=classes) / len(labels), np.zeros(classes)
     for step in range(200):
         chosen = np.bincount((probabilities * np.exp(logs)).argmax(axis=1), minlength=classes) / len(labels)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from skillshift.automation.examples import Examples
 from skillshift.automation.models import calibration, process
-from skillshift.automation.models.process import Matrix, View
+from skillshift.automation.models.process import Matrix, Scale, View
 from skillshift.automation.models.views import occupation_views, text_views
 from skillshift.automation.scorer import Job, Verdicts, Weights
 from skillshift.errors import SkillshiftError
@@ -21,8 +21,18 @@ def _views(items: Sequence[str], job: Job, *, training: bool = False) -> list[Vi
     return occupation_views(items, job) if job.subject == "occupations" else text_views(items, job, training=training)
 
 
-def _taught(weights: Weights) -> list[str]:
-    return bytes(weights["items"]).decode().split("\n")
+def _taught(items: Sequence[str], job: Job) -> tuple[list[Scale], list[View]]:
+    """The labelled items' views, standardised, and how. The latest of each scorer are remembered."""
+    key, memory = ("taught", job.subject, job.score), job.catalogue.memory
+    if memory.get(key, [None])[0] != (job.encoder, items):
+        views = _views(items, job, training=True)
+        scales = [view.scale() for view in views]
+        memory[key] = (
+            (job.encoder, items),
+            scales,
+            [view.scaled(*each) for view, each in zip(views, scales, strict=True)],
+        )
+    return memory[key][1], memory[key][2]
 
 
 def fit(examples: Examples, job: Job) -> Weights:
@@ -31,7 +41,7 @@ def fit(examples: Examples, job: Job) -> Weights:
         raise SkillshiftError(
             f"The default model takes {MOST_EXAMPLES:,} labelled texts, not {len(examples):,}. Use a `transformer`."
         )
-    views = [view.scaled_as(view) for view in _views(examples.items, job, training=True)]
+    views = _taught(examples.items, job)[1]
     ratings, labels = examples.ratings, examples.labels
     targets = np.eye(len(examples.classes))[labels] if ratings is None else ratings[:, None]
     targets = targets[:, 1:] if targets.shape[1] == 2 else targets
@@ -54,9 +64,9 @@ def fit(examples: Examples, job: Job) -> Weights:
 
 
 def _scaled(weights: Weights, items: Sequence[str], job: Job) -> tuple[list[View], list[View]]:
-    taught = _views(_taught(weights), job, training=True)
-    new = [view.scaled_as(like) for view, like in zip(_views(items, job), taught, strict=True)]
-    return new, [view.scaled_as(view) for view in taught]
+    """The items' views, and the labelled ones'."""
+    scales, taught = _taught(bytes(weights["items"]).decode().split("\n"), job)
+    return [view.scaled(*scale) for view, scale in zip(_views(items, job), scales, strict=True)], taught
 
 
 def predict(weights: Weights, items: Sequence[str], job: Job) -> Verdicts:
