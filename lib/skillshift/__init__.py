@@ -16,11 +16,14 @@ if TYPE_CHECKING:
     from skillshift.demo.run import run_demo
     from skillshift.explorer.catalogue import figure, figures
     from skillshift.explorer.page import explore
+    from skillshift.lake.catalog import register
+    from skillshift.lake.compaction import compact
     from skillshift.mobility.transport import sinkhorn
     from skillshift.pipeline import run
 
 __all__ = [
     "SkillshiftError",
+    "compact",
     "explore",
     "export",
     "figure",
@@ -28,6 +31,7 @@ __all__ = [
     "gap",
     "recommend",
     "recommend_people",
+    "register",
     "run",
     "run_demo",
     "score",
@@ -38,6 +42,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "compact": "lake.compaction",
     "explore": "explorer.page",
     "export": "advice.export",
     "figure": "explorer.catalogue",
@@ -45,6 +50,7 @@ _HOMES = {
     "gap": "advice.gap",
     "recommend": "advice.recommend",
     "recommend_people": "advice.people",
+    "register": "lake.catalog",
     "run": "pipeline",
     "run_demo": "demo.run",
     "score": "automation.asking",

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from skillshift.cli import advising, exploring, reading, running, scoring
+from skillshift.cli import advising, exploring, reading, running, scoring, upkeep
 from skillshift.errors import SkillshiftError
 from skillshift.messages import printable
 
@@ -21,6 +21,7 @@ def parser() -> argparse.ArgumentParser:
     advising.add_commands(commands.add_parser)
     scoring.add_commands(commands.add_parser)
     exploring.add_commands(commands.add_parser)
+    upkeep.add_commands(commands.add_parser)
     return top
 
 

@@ -1,17 +1,16 @@
 """The commands that answer from a lake."""
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
+from skillshift.cli.arguments import add_lake
 from skillshift.cli.output import show
 
 
 def reader(add: Callable[..., ArgumentParser], name: str, about: str, *, prints: bool = True) -> ArgumentParser:
     """A command with the options that all readers share."""
     command = add(name, help=about, description=about)
-    default = os.environ.get("SKILLSHIFT_LAKE", "lake")
-    command.add_argument("--lake", default=default, metavar="DIR", help="default: $SKILLSHIFT_LAKE, or else ./lake")
+    add_lake(command)
     command.add_argument("--run", type=int, metavar="ID", help="read the lake as this run left it")
     if prints:
         command.add_argument("--format", choices=["table", "csv", "json"], default="table")

@@ -112,5 +112,5 @@ class Input(Section):
     def meaning(self) -> dict[str, Any]:
         """The settings that decide what a given file's rows become."""
         where_or_whether = {"path", "skills_path", "table", "sha256", "saved_as", "max_rejected", "checks"}
-        where_or_whether |= {"crosswalk", "max_unmatched"}
+        where_or_whether |= {"crosswalk", "max_unmatched", "max_vocabulary"}
         return self.model_dump(mode="json", exclude=where_or_whether, exclude_defaults=True)

@@ -165,6 +165,7 @@ class Loader:
 def _batches(files: Sequence[InputFile], request: Request) -> Iterator[RawBatch]:
     for file in files:
         yield from read_raw(file.address, file.name, request)
+        file.check_unchanged()
 
 
 def _parse(files: Sequence[InputFile], reading: Reading, choices: Mapping[str, str]) -> tuple[Tally, list[Records]]:
