@@ -2,4 +2,5 @@
 
 from skillshift.cli import job
 
-raise SystemExit(job())
+if status := job():  # A notebook-like host may take even SystemExit(0) for a failure.
+    raise SystemExit(status)

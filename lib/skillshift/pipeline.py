@@ -12,9 +12,9 @@ from skillshift.lake import lock
 from skillshift.lake.engine.tasks import Engine
 from skillshift.lake.history import Run
 from skillshift.lake.snapshot import Snapshot
-from skillshift.lake.storage import absolute
+from skillshift.lake.storage import absolute, is_s3
 from skillshift.lake.tables.ads import ADS
-from skillshift.lake.transaction import Plan, Transaction, check_folder, recover
+from skillshift.lake.transaction import Plan, Transaction, check_folder, taken
 from skillshift.messages import log
 from skillshift.names import suggestion
 from skillshift.options import Options
@@ -68,11 +68,9 @@ def run_project(project: Project, named: Sequence[str], options: Options, *, unl
         holding = possible = False
 
         def take_lake() -> Snapshot:
-            cleanup.enter_context(lock.locked(lake, take_over=unlock))
-            recover(snapshot := Snapshot(lake))
-            return snapshot
+            return cleanup.enter_context(taken(lake, unlock=unlock))
 
-        if not lock.is_free(lake):  # Either a run is going, and this one is refused, or one crashed.
+        if not lock.is_free(lake):  # Either a run is going, and this one is refused, or one did not finish.
             holding = bool(take_lake())
         for name in wanted:
             snapshot = Snapshot(lake)
@@ -109,4 +107,5 @@ def _plan(name: str, project: Project, snapshot: Snapshot, engine: Engine, optio
 def _engine(project: Project) -> Engine:
     inputs = [*([project.ads] if project.ads else []), *project.reference_inputs()]
     delta = any(each.table or any(is_delta_table(path, project) for path in each.path) for each in inputs)
-    return Engine(project.engine, project.remote, project.spark_settings, delta=delta)
+    addresses = [project.lake, *(project.ads.skills_path if project.ads else []), *(p for i in inputs for p in i.path)]
+    return Engine(project.engine, project.remote, project.spark_settings, delta=delta, s3=any(map(is_s3, addresses)))

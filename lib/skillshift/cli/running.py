@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
+from skillshift.cli.arguments import add_unlock
 from skillshift.cli.output import show
 from skillshift.messages import quietly
 
@@ -19,7 +20,7 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
     run.add_argument("stages", nargs="*", metavar="STAGE", help="only these stages")
     run.add_argument("--force", action="store_true", help="redo stages that are up to date")
     run.add_argument("--prune", action="store_true", help="drop the ads of input files that are gone")
-    run.add_argument("--unlock", action="store_true", help="take over from a run that died on another machine")
+    add_unlock(run)
     run.add_argument("--lake", metavar="DIR", help="instead of the project's lake")
     run.add_argument(
         "--downloads", metavar="DIR", help="a folder with copies of the files that the project's URLs name"

@@ -40,6 +40,11 @@ class InputFile:
                 digest.update(block)
         return digest.hexdigest()
 
+    def check_unchanged(self) -> None:
+        """To call after reading: rows from before and after a change must not meet, nor pass for the other's."""
+        if not is_url(self.name) and described(self.address, self.name).stamp != self.stamp:
+            raise SkillshiftError(f"{self.name} changed or went while it was read, so nothing was written. Run again.")
+
 
 def described(address: str, name: str) -> InputFile:
     about = storage.info(address)
@@ -47,21 +52,21 @@ def described(address: str, name: str) -> InputFile:
 
 
 def is_delta_table(path: str, project: Project) -> bool:
-    return not _is_url(path) and storage.exists(f"{storage.absolute(path, project.folder)}/_delta_log")
+    return not is_url(path) and storage.exists(f"{storage.absolute(path, project.folder)}/_delta_log")
 
 
 def find_files(paths: Iterable[str], project: Project, settings: Input | None = None) -> list[InputFile]:
     """The files behind some paths, globs, folders and URLs, in order of name. Each must match something."""
     found: dict[str, InputFile] = {}
     for path in paths:
-        files = [_fetched(path, settings or Input(path=[path]), project)] if _is_url(path) else _listed(path, project)
+        files = [_fetched(path, settings or Input(path=[path]), project)] if is_url(path) else _listed(path, project)
         if not files:
             raise SkillshiftError(f"No data file matches {path} (looked at {storage.absolute(path, project.folder)}).")
         found |= {file.name: file for file in files}
     return [found[name] for name in sorted(found)]
 
 
-def _is_url(path: str) -> bool:
+def is_url(path: str) -> bool:
     return path.startswith(("http://", "https://"))
 
 
@@ -95,7 +100,8 @@ def _listed(path: str, project: Project) -> list[InputFile]:
         else:
             candidates += [file for file in storage.files_under(match) if not _hidden(file.removeprefix(match))]
     candidates = [file for file in candidates if not _in_lake(file, project)]
-    if logs := [file for file in candidates if storage.exists(re.sub(r"(/[^/=]+=[^/]*)*/[^/]+$", "/_delta_log", file))]:
+    one_by_table = {re.sub(r"(/[^/=]+=[^/]*)*/[^/]+$", "/_delta_log", file): file for file in reversed(candidates)}
+    if logs := [file for folder, file in one_by_table.items() if storage.exists(folder)]:
         raise SkillshiftError(
             f"{logs[0]} is part of a Delta table, and may hold deleted rows. Name the table's folder."
         )

@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from skillshift.errors import SkillshiftError
 from skillshift.lake.datafiles import DataFile
+from skillshift.lake.engine.sessions import load_pyspark
 from skillshift.lake.engine.tasks import batched, in_background
 from skillshift.lake.transaction import Transaction
 from skillshift.messages import listed, log
@@ -37,7 +38,12 @@ class Outcome:
 
 def load_early() -> None:
     """Great Expectations takes seconds to import, which can pass while the files are read."""
-    in_background(lambda: import_module("great_expectations"))
+    in_background(_library)
+
+
+def _library() -> Any:
+    load_pyspark(connect=True)  # It imports all of that, perhaps while a session is starting.
+    return import_module("great_expectations")
 
 
 def between(name: str, column: str, low: float | None, high: float | None, *, critical: bool) -> Check:
@@ -55,9 +61,7 @@ def between(name: str, column: str, low: float | None, high: float | None, *, cr
 
 @cache
 def _batches() -> Any:
-    import great_expectations as gx
-    from great_expectations.data_context.types import base
-
+    gx, base = _library(), import_module("great_expectations.data_context.types.base")
     config = base.DataContextConfig(
         store_backend_defaults=base.InMemoryStoreBackendDefaults(),
         analytics_enabled=False,
@@ -68,8 +72,7 @@ def _batches() -> Any:
 
 
 def _expectation(check: Check, index: int) -> Any:
-    import great_expectations as gx
-
+    gx = _library()
     known = {
         kind.expectation_type: kind
         for name, kind in vars(gx.expectations).items()
@@ -94,8 +97,7 @@ def _columns(check: Check) -> list[str]:
 
 
 def _validate(frame: pd.DataFrame, checks: Sequence[Check]) -> list[tuple[bool, dict[str, Any]]]:
-    import great_expectations as gx
-
+    gx = _library()
     batch = _batches().get_batch({"dataframe": frame})
     expectations = [_expectation(check, index) for index, check in enumerate(checks)]
     with warnings.catch_warnings(action="ignore"):

@@ -14,8 +14,16 @@ def cache_folder(kind: str) -> Path:
 
 
 def download(url: str, target: Path, sha256: str | None, *, advice: str) -> Path:
-    """Fetch a file unless `target` already has that checksum. Without a checksum it is fetched every time."""
+    """Fetch a file unless `target` already has that checksum. Without a checksum it is fetched every time.
+
+    With SKILLSHIFT_OFFLINE set nothing is fetched, and an earlier copy serves even without a checksum.
+    """
     import pooch
+
+    if os.environ.get("SKILLSHIFT_OFFLINE"):
+        if target.exists() and (sha256 is None or pooch.file_hash(str(target)) == sha256.lower()):
+            return target
+        raise SkillshiftError(f"SKILLSHIFT_OFFLINE is set, and `skillshift fetch` has not got {public(url)}. {advice}")
 
     pooch.get_logger().setLevel(logging.WARNING)
     if sha256 is None:

@@ -9,9 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
 from deltalake import CommitProperties, DeltaTable, Schema
+from deltalake.exceptions import DeltaError
 from deltalake.transaction import AddAction, RemoveAction
 
-from skillshift.lake import storage
+from skillshift.errors import SkillshiftError
+from skillshift.lake import s3, storage
 from skillshift.lake.datafiles import DataFile
 from skillshift.lake.declaration import Table
 
@@ -20,7 +22,14 @@ _PROPERTIES = {"delta.enableExpiredLogCleanup": "false"}
 
 
 def is_table(folder: str) -> bool:
-    return storage.exists(f"{folder}/_delta_log") and DeltaTable.is_deltatable(folder)
+    return storage.exists(f"{folder}/_delta_log") and DeltaTable.is_deltatable(folder, storage.delta_options(folder))
+
+
+def open_log(folder: str, version: int | None = None) -> DeltaTable:
+    try:
+        return DeltaTable(folder, version, storage.delta_options(folder))
+    except (DeltaError, OSError) as error:
+        raise SkillshiftError(f"Cannot read the Delta table {folder}: {s3.without_keys(error)}") from None
 
 
 def create(folder: str, table: Table, *, afresh: bool = False) -> DeltaTable:
@@ -33,6 +42,7 @@ def create(folder: str, table: Table, *, afresh: bool = False) -> DeltaTable:
         name=table.name,
         description=table.description,
         configuration=_PROPERTIES,
+        storage_options=storage.delta_options(folder),
     )
 
 
@@ -62,7 +72,9 @@ def dataset(files: Sequence[DataFile], schema: pa.Schema) -> ds.Dataset:
     )
 
 
-def commit(log: DeltaTable, add: Sequence[DataFile], remove: Sequence[DataFile] = ()) -> int:
+def commit(
+    log: DeltaTable, add: Sequence[DataFile], remove: Sequence[DataFile] = (), *, same_rows: bool = False
+) -> int:
     """Add and remove files in one commit, which fails if anyone else got there first. Returns the new version."""
     if not add and not remove:
         return log.version()
@@ -72,9 +84,11 @@ def commit(log: DeltaTable, add: Sequence[DataFile], remove: Sequence[DataFile] 
         return {} if file.year is None else {"year": str(file.year)}
 
     actions: list[AddAction | RemoveAction] = [
-        *(AddAction(f.path, f.size, partition(f), now, True, json.dumps({"numRecords": f.rows})) for f in add),
+        *(AddAction(f.path, f.size, partition(f), now, not same_rows, json.dumps({"numRecords": f.rows})) for f in add),
         *(
-            RemoveAction(f.path, data_change=True, deletion_timestamp=now, size=f.size, partition_values=partition(f))
+            RemoveAction(
+                f.path, data_change=not same_rows, deletion_timestamp=now, size=f.size, partition_values=partition(f)
+            )
             for f in remove
         ),
     ]
@@ -92,9 +106,9 @@ def commit(log: DeltaTable, add: Sequence[DataFile], remove: Sequence[DataFile] 
 
 def restore(folder: str, version: int) -> None:
     """Make the table's head show what `version` showed."""
-    head = DeltaTable(folder)
+    head = open_log(folder)
     if head.version() == version:
         return
-    wanted = DeltaTable(folder, version=version)
+    wanted = open_log(folder, version)
     if files_of(head, folder) != files_of(wanted, folder) or schema_of(head) != schema_of(wanted):
         head.restore(version)

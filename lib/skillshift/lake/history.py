@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import pyarrow as pa
-from deltalake import DeltaTable
 
 from skillshift.errors import SkillshiftError
 from skillshift.lake import delta
@@ -14,6 +13,8 @@ from skillshift.lake.datafiles import Writer
 from skillshift.lake.tables.history import RUNS
 
 LAKE_FORMAT = 1
+COMPACT = "compact"
+"""What `runs` has in place of a stage for a compaction, which changes files but no row."""
 _JSON_COLUMNS = ("settings", "versions_read", "versions_written", "state")
 
 
@@ -41,7 +42,7 @@ def read_runs(lake: str) -> list[Run]:
     folder = f"{lake}/{RUNS.name}"
     if not delta.is_table(folder):
         return []
-    rows = [row for file in delta.files_of(DeltaTable(folder), folder) for row in file.read().to_pylist()]
+    rows = [row for file in delta.files_of(delta.open_log(folder), folder) for row in file.read().to_pylist()]
     if any("lake_format" not in row for row in rows):
         raise SkillshiftError(f"{lake} is not a skillshift lake: its table `runs` is another program's.")
     newest = max((row["lake_format"] for row in rows), default=LAKE_FORMAT)
@@ -59,5 +60,7 @@ def record(lake: str, run: Run) -> None:
     row |= {name: json.dumps(row[name], sort_keys=True) for name in _JSON_COLUMNS}
     # Every query reads this table, so it is kept as one file.
     earlier = delta.files_of(log, folder)
-    rows = [old for file in earlier for old in file.read().to_pylist()] + [row]
-    delta.commit(log, Writer(RUNS, folder, "runs").write(pa.Table.from_pylist(rows, RUNS.schema)), earlier)
+    rows = [old for file in earlier for old in file.read().to_pylist()]
+    if any(old["run_id"] >= run.run_id for old in rows):
+        raise SkillshiftError(f"Another run took {lake} over while this one was writing, so this one does not count.")
+    delta.commit(log, Writer(RUNS, folder, "runs").write(pa.Table.from_pylist([*rows, row], RUNS.schema)), earlier)

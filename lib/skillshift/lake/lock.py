@@ -3,16 +3,15 @@
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psutil
 import pyarrow as pa
-from deltalake import DeltaTable
-from deltalake.exceptions import DeltaError
+from deltalake.exceptions import CommitFailedError, DeltaError
 
 from skillshift.errors import SkillshiftError
-from skillshift.lake import delta, storage
+from skillshift.lake import delta, s3, storage
 from skillshift.lake.datafiles import Writer
 from skillshift.lake.declaration import Column, Table
 
@@ -42,9 +41,9 @@ def _has_died(holder: dict[str, Any]) -> bool:
 
 
 def is_free(lake: str) -> bool:
-    """False while a run is going, and after one has crashed."""
+    """False while a run is going, and after one has failed or crashed."""
     folder = f"{lake}/{_LOCK.name}"
-    return not delta.is_table(folder) or not delta.files_of(DeltaTable(folder), folder)
+    return not delta.is_table(folder) or not delta.files_of(delta.open_log(folder), folder)
 
 
 @contextmanager
@@ -54,7 +53,7 @@ def locked(lake: str, *, take_over: bool = False) -> Iterator[None]:
     try:
         log = delta.create(folder, _LOCK)
         held = delta.files_of(log, folder)
-        for holder in (row for file in held for row in file.read().to_pylist()):
+        for holder in (row for file in held if storage.exists(file.address) for row in file.read().to_pylist()):
             if not take_over and not _has_died(holder):
                 raise SkillshiftError(
                     f"Another run is writing to {lake} (process {holder['pid']} on {holder['host']}). "
@@ -62,10 +61,14 @@ def locked(lake: str, *, take_over: bool = False) -> Iterator[None]:
                 )
         mine = Writer(_LOCK, folder, "lock").write(pa.Table.from_pylist([me]))
         delta.commit(log, mine, held)
-    except (DeltaError, FileNotFoundError) as error:
-        raise SkillshiftError(f"Could not lock {lake}; another run may have just started there. ({error})") from error
+    except (CommitFailedError, FileNotFoundError) as error:
+        raise SkillshiftError(f"Could not lock {lake}: another run has just started there.") from error
+    except (DeltaError, OSError) as error:
+        raise SkillshiftError(f"Could not lock {lake}: {s3.without_keys(error)}") from None
     try:
         yield
+        with suppress(DeltaError, OSError):
+            delta.commit(delta.open_log(folder), [], mine)
     finally:
-        delta.commit(DeltaTable(folder), [], mine)
+        # This alone lets the next run in, and works on a full disk. Without the commit, that run tidies up first.
         storage.remove(mine[0].address)

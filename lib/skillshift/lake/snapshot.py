@@ -1,20 +1,20 @@
 """The lake as its finished runs left it. Every reader of the product goes through this, and none starts a JVM."""
 
+import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
-from deltalake import DeltaTable
 
 from skillshift.errors import SkillshiftError
 from skillshift.lake import delta, storage
 from skillshift.lake.datafiles import DataFile
 from skillshift.lake.declaration import Table
-from skillshift.lake.history import Run, read_runs
+from skillshift.lake.history import COMPACT, Run, read_runs
 from skillshift.lake.tables import ALL
 from skillshift.lake.tables.history import QUALITY_CHECKS, RUNS
 from skillshift.messages import log
@@ -27,12 +27,16 @@ class Snapshot:
     def __init__(self, lake: Address, run: int | None = None) -> None:
         self.root = storage.absolute(lake)
         self.runs = read_runs(self.root)
-        finished = [each for each in self.runs if each.status == "finished" and (run is None or each.run_id <= run)]
+        finished = [each for each in self.runs if each.status == "finished"]
         if run is not None and run not in (each.run_id for each in finished):
             raise SkillshiftError(f"The lake has no finished run {run}; the table `runs` lists them.")
-        self.latest: dict[str, Run] = {each.stage: each for each in finished}
+        stages = [each for each in finished if each.stage != COMPACT and (run is None or each.run_id <= run)]
+        self.latest: dict[str, Run] = {each.stage: each for each in stages}
         """The last finished run of each stage."""
-        self.versions = {name: at for each in finished for name, at in each.versions_written.items()}
+        self.versions = {name: at for each in stages for name, at in each.versions_written.items()}
+        """The version in which each table got its rows. Compaction does not change it."""
+        self._compactions = [each for each in finished if each.stage == COMPACT]
+        self.forgotten: set[int] = {number for each in self._compactions for number in each.state["forgotten"]}
         self._listing = lru_cache(maxsize=None)(self._list)
 
     @property
@@ -54,8 +58,14 @@ class Snapshot:
     def folder(self, name: str) -> str:
         return f"{self.root}/{name}"
 
+    def stored_as(self, name: str, version: int) -> int:
+        """The version whose files now hold the rows of a table's `version`."""
+        copies = [each.versions_written[name] for each in self._compactions if each.versions_read.get(name) == version]
+        return max(copies, default=version)
+
     def _list(self, name: str) -> tuple[list[DataFile], pa.Schema]:
-        table = DeltaTable(self.folder(name), version=self.versions.get(name))
+        version = self.stored_as(name, self.versions[name]) if name in self.versions else None
+        table = delta.open_log(self.folder(name), version)
         return delta.files_of(table, self.folder(name)), delta.schema_of(table)
 
     def _contents(self, table: Table) -> tuple[list[DataFile], pa.Schema]:
@@ -74,6 +84,12 @@ class Snapshot:
 
     def years(self, table: Table) -> list[int]:
         return sorted({file.year for file in self.files(table) if file.year is not None})
+
+    def stamp(self, table: Table, year: int) -> str:
+        """Changes when a year's rows may have, and not when they are compacted."""
+        stamp = stamp_of(file for file in self.files(table) if file.year == year)
+        earlier: dict[str, str] = {new: old for each in self._compactions for new, old in each.state["stamps"].items()}
+        return earlier.get(stamp, stamp)
 
     def dataset(self, table: Table) -> ds.Dataset:
         return delta.dataset(*self._contents(table))
@@ -102,6 +118,11 @@ class Snapshot:
         return stages
 
 
+def stamp_of(files: Iterable[DataFile]) -> str:
+    """Data files are never changed in place, so their names stand for their rows."""
+    return hashlib.sha256(str(sorted(file.path for file in files)).encode()).hexdigest()[:16]
+
+
 @lru_cache(2)
 def _opened(root: str, run: int | None, last_commits: object) -> Snapshot:
     """The same object until another run is recorded, so that what is loaded from it can be kept."""
@@ -118,6 +139,8 @@ def open_lake(lake: Address, run: int | None = None) -> Snapshot:
             f"There is no lake at {os.fspath(lake)}. Name one with --lake, or make one with "
             "`skillshift run PROJECT.toml` or `skillshift demo`."
         )
+    if run in snapshot.forgotten:
+        raise SkillshiftError(f"Run {run} can no longer be read: `skillshift compact --forget` deleted its files.")
     if snapshot.synthetic:
         log.info("This lake holds synthetic data.")
     for stage in snapshot.outdated():

@@ -4,7 +4,8 @@ import datetime as dt
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import Any, TypeAlias
@@ -15,17 +16,18 @@ import pyarrow.compute as pc
 from deltalake.exceptions import DeltaError
 
 from skillshift.errors import SkillshiftError
-from skillshift.lake import delta, storage
+from skillshift.lake import delta, lock, s3, storage
 from skillshift.lake.datafiles import DataFile, Writer
 from skillshift.lake.declaration import Table
 from skillshift.lake.engine.tasks import Engine, Tasks
-from skillshift.lake.history import Run, record
+from skillshift.lake.history import COMPACT, Run, record
 from skillshift.lake.scratch import Scratch
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables import ALL
 from skillshift.lake.tables.history import QUALITY_CHECKS, RUNS
 
 _SCRATCH = "_scratch"
+_STORAGE_ERRORS = (DeltaError, OSError)
 Rows: TypeAlias = pa.Table | pd.DataFrame | Mapping[str, object]
 
 
@@ -137,17 +139,21 @@ class Transaction:
             message = self._plan.work(self)
             return finish("finished", message, {name: self._commit(table) for name, table in self._tables.items()})
         except BaseException as error:
-            self.scratch.clear()
-            now = Snapshot(self.before.root)
-            if self.run_id not in (run.run_id for run in now.runs):
-                recover(now)
-                self._discard()
-                finish("failed", str(error) or type(error).__name__, {})
-            if isinstance(error, DeltaError):
-                raise SkillshiftError(f"Could not write to the lake {self.before.root}: {error}") from error
+            cause = s3.without_keys(error) or type(error).__name__
+            # What stopped the stage, such as a full disk, may stop this too. The next run then does it.
+            with suppress(*_STORAGE_ERRORS, SkillshiftError):
+                self.scratch.clear()
+                now = Snapshot(self.before.root)
+                if self.run_id not in (run.run_id for run in now.runs):
+                    recover(now)
+                    self._discard()
+                    finish("failed", cause, {})
+            if isinstance(error, _STORAGE_ERRORS):
+                raise SkillshiftError(f"`{self._stage}` stopped, and the lake shows its last run: {cause}") from None
             raise
         finally:
-            storage.remove(f"{self.before.root}/{_SCRATCH}")
+            with suppress(*_STORAGE_ERRORS, SkillshiftError):
+                storage.remove(f"{self.before.root}/{_SCRATCH}")
 
     def _commit(self, table: Table) -> int:
         folder = self.before.folder(table.name)
@@ -158,7 +164,8 @@ class Transaction:
         if table.name in self.before.versions and wanted == self.before.files(table) and present == set(wanted):
             unchanged = self.before.schema(table).names == table.schema.names
             return self.before.versions[table.name] if unchanged else log.version()
-        return delta.commit(log, [file for file in wanted if file not in present], list(present.difference(wanted)))
+        new, old = [file for file in wanted if file not in present], list(present.difference(wanted))
+        return delta.commit(log, new, old, same_rows=self._stage == COMPACT)
 
     def _discard(self) -> None:
         for name in self._tables:
@@ -192,4 +199,16 @@ def recover(snapshot: Snapshot) -> None:
     storage.remove(f"{snapshot.root}/{_SCRATCH}")
     for name, table in ALL.items():
         if table not in (RUNS, QUALITY_CHECKS) and delta.is_table(snapshot.folder(name)):
-            delta.restore(snapshot.folder(name), snapshot.versions.get(name, 0))
+            delta.restore(snapshot.folder(name), snapshot.stored_as(name, snapshot.versions.get(name, 0)))
+
+
+@contextmanager
+def taken(lake: str, *, unlock: bool) -> Iterator[Snapshot]:
+    """The lake, locked for writing and cleared of any unfinished run."""
+    with lock.locked(lake, take_over=unlock):
+        snapshot = Snapshot(lake)
+        try:
+            recover(snapshot)
+        except _STORAGE_ERRORS as error:
+            raise SkillshiftError(f"Could not write to the lake {lake}: {s3.without_keys(error)}") from None
+        yield snapshot

@@ -1,16 +1,20 @@
 """One reader for each file format. All give the same thing: batches of the wanted columns, values as found."""
 
+import csv
+import lzma
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from urllib.parse import unquote
 
 import pyarrow as pa
 
 from skillshift.errors import SkillshiftError
+from skillshift.inputs.formats import limits
 from skillshift.inputs.formats.raw import Document, RawBatch, Request
 from skillshift.lake import storage
 
@@ -42,18 +46,21 @@ def is_plain_parquet(name: str) -> bool:
 def read_raw(address: str, name: str, request: Request, row_groups: range | None = None) -> Iterator[RawBatch]:
     """Read one file. Whatever is wrong with it as a whole becomes an error that names it."""
     try:
-        if not storage.exists(address):
+        about = storage.info(address)
+        if not about.is_file:
             raise SkillshiftError(f"{name} is gone, or a Spark task cannot see it at {address}.")
-        if not storage.info(address).size:
+        if not about.size:
             raise SkillshiftError(f"{name} is empty.")
         if _endings(address)[0] == "zip":
-            yield from _read_archive(address, name, request)
+            yield from _read_archive(address, name, about.size, request)
         else:
-            document = Document(name, lambda: storage.open_to_read(address), row_groups)
+            document = Document(name, lambda: storage.open_to_read(address), row_groups, size=about.size)
             yield from _with_folder_columns(document, address, request)
     except UnicodeError as error:
         raise SkillshiftError(f"{name} is not in one text encoding ({error}). Set `encoding`.") from error
-    except (OSError, EOFError, pa.ArrowInvalid, zipfile.BadZipFile, zlib.error) as error:
+    except NotImplementedError as error:  # Windows packs large files with Deflate64, which `zipfile` lacks.
+        raise SkillshiftError(f"Cannot read {name}: {error}. If it is a zip, unpack it first.") from error
+    except (OSError, EOFError, pa.ArrowException, csv.Error, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
         raise SkillshiftError(f"Cannot read {name}; it may be cut short or damaged: {error}") from error
 
 
@@ -75,8 +82,9 @@ def _with_folder_columns(document: Document, address: str, request: Request) -> 
         yield batch
 
 
-def _read_archive(address: str, name: str, request: Request) -> Iterator[RawBatch]:
+def _read_archive(address: str, name: str, size: int, request: Request) -> Iterator[RawBatch]:
     with storage.open_to_read(address) as file, zipfile.ZipFile(file) as archive:
+        limits.unpacked_size(name, archive, size)
         members = sorted(
             member
             for member in archive.namelist()
@@ -85,8 +93,9 @@ def _read_archive(address: str, name: str, request: Request) -> Iterator[RawBatc
         if not members:
             raise SkillshiftError(f"{name} holds no data file.")
         for member in (each for each in members if re.search(request.members or "", each, re.IGNORECASE)):
-            if archive.getinfo(member).flag_bits & 1 or _endings(member)[0] == "zip":
+            entry = archive.getinfo(member)
+            if entry.flag_bits & 1 or _endings(member)[0] == "zip":
                 raise SkillshiftError(f"{member} in {name} has a password or is itself a zip. Unpack it first.")
-            document = Document(f"{member} in {name}", lambda member=member: archive.open(member))  # type: ignore[misc]
+            document = Document(f"{member} in {name}", partial(archive.open, member), size=entry.compress_size)
             for batch in _read(document, member, request):
                 yield replace(batch, part=f"{member}/{batch.part}" if batch.part else member)

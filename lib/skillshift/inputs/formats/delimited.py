@@ -12,11 +12,12 @@ import pyarrow as pa
 import pyarrow.csv as pacsv
 
 from skillshift.errors import SkillshiftError
+from skillshift.inputs.formats.limits import check_row
 from skillshift.inputs.formats.quotes import scan_records
 from skillshift.inputs.formats.raw import HEADER_ROWS, Document, RawBatch, Request
 
 _CHUNK = 1 << 24
-"""Characters read at a time, which is also the longest that a row may be."""
+"""Characters read at a time."""
 
 
 def read(document: Document, request: Request) -> Iterator[RawBatch]:
@@ -53,8 +54,9 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
             view = np.frombuffer(data, np.uint8)
             fields, blank, end, merged = scan_records(view, ord(delimiter), request.quoted, backslash)
             rest = bytes(data[end:])
-            if merged or (last and rest) or len(rest) > 4 * _CHUNK:
+            if merged or (last and rest):
                 raise SkillshiftError(f"{document.name}, row {row + len(fields)}: a quote is opened and never closed.")
+            check_row(document.name, row + len(fields), len(rest))
             rows = row + np.arange(len(fields))
             row += len(fields)
             # pyarrow gives an empty line a row of its own, and leaves out any other with the wrong number of cells.

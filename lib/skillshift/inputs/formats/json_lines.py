@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 from collections.abc import Iterator
 
 import duckdb
@@ -11,12 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from skillshift.errors import SkillshiftError
+from skillshift.inputs.formats.limits import ROW_CHARACTERS, check_row
 from skillshift.inputs.formats.nesting import Path, Shape, dotted_names, follow, widened
 from skillshift.inputs.formats.raw import Document, RawBatch, Request
 
 _CHUNK = 1 << 24
 _SAMPLE = 1000
 """Records from which the fields are learned."""
+_SPACE, _MARK, _EMPTY = map(re.compile, (r"\s*", r"\s*([,\]])", r"\s*\]\s*\Z"))
 
 
 def read(document: Document, request: Request) -> Iterator[RawBatch]:
@@ -47,22 +50,52 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
 
 
 def _chunks(stream: io.TextIOWrapper, name: str) -> Iterator[list[str]]:
-    lines = stream.readlines(_CHUNK)
-    if next((line for line in lines if line.strip()), "").lstrip().startswith("["):
-        try:
-            records = json.loads("".join(lines) + stream.read())
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise SkillshiftError(f"{name} is not valid JSON: {error}") from error
-        lines = list(map(json.dumps, records))
-    while lines:
+    """The text of each record, some at a time."""
+    text, row = stream.read(_CHUNK), 0
+    if text.lstrip().startswith("["):
+        yield from _items(text, stream, name)
+        return
+    while text:
+        lines = (text + stream.readline(ROW_CHARACTERS + 1)).removesuffix("\n").split("\n")
+        row += len(lines)
+        check_row(name, row, len(lines[-1]))
         yield lines
-        lines = stream.readlines(_CHUNK)
+        text = stream.read(_CHUNK)
+
+
+def _items(text: str, stream: io.TextIOWrapper, name: str) -> Iterator[list[str]]:
+    """The items of one array, which need not fit in memory."""
+    decoder, at, count = json.JSONDecoder(), text.index("[") + 1, 0
+    items: list[str] = []
+    while not (count + len(items) == 0 and _EMPTY.match(text, at)):
+        start = found.end() if (found := _SPACE.match(text, at)) else at
+        try:
+            end = decoder.raw_decode(text, start)[1]
+            if not (mark := _MARK.match(text, end)):
+                raise json.JSONDecodeError("Expecting ',' or ']'", "", 0)
+        except (ValueError, RecursionError) as error:
+            count += len(items)
+            if len(text) - at > ROW_CHARACTERS or not (more := stream.read(_CHUNK)):
+                raise SkillshiftError(
+                    f"{name} is not valid JSON, or has a record of over {ROW_CHARACTERS >> 20} MiB. "
+                    f"In record {count + 1:,}: {getattr(error, 'msg', error)}"
+                ) from error
+            yield from filter(None, [items])
+            text, at, items = text[at:] + more, 0, []
+            continue
+        items.append(text[start:end])
+        at = mark.end()
+        if mark[1] == "]":
+            if (text[at:] + stream.read(_CHUNK)).strip():
+                raise SkillshiftError(f"{name} is not valid JSON: something follows its array.")
+            yield items
+            return
 
 
 def _shape(lines: list[str], file: str) -> dict[str, Shape]:
     shape: dict[str, Shape] = {}
     for line in lines[:: len(lines) // _SAMPLE + 1]:
-        with contextlib.suppress(json.JSONDecodeError, RecursionError):
+        with contextlib.suppress(ValueError, RecursionError):
             if isinstance(record := json.loads(line), dict):
                 widened(shape, record)
     if not shape:

@@ -1,6 +1,6 @@
 """Parquet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from skillshift.inputs.formats.nesting import Path, dotted_names, follow, is_list, shape_of_type
 from skillshift.inputs.formats.raw import Document, RawBatch, Request
 
-_BATCH = 1 << 17
+_BATCH_ROWS, _BATCH_BYTES = 1 << 17, 1 << 26
 
 
 def read(document: Document, request: Request) -> Iterator[RawBatch]:
@@ -30,10 +30,21 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
         starts = np.cumsum([1, *(metadata.row_group(group).num_rows for group in range(metadata.num_row_groups))])
         for group in document.row_groups or range(metadata.num_row_groups):
             row = starts[group]
-            for batch in file.iter_batches(_BATCH, [group], columns, use_threads=False):
+            for batch in file.iter_batches(
+                _batch_rows(metadata.row_group(group), columns), [group], columns, use_threads=False
+            ):
                 values = {name: _along(batch[path[0]], path[1:], name in request.lists) for name, path in paths.items()}
                 yield RawBatch(values, row + np.arange(len(batch)), header=header)
                 row += len(batch)
+
+
+def _batch_rows(group: pq.RowGroupMetaData, columns: Sequence[str] | None) -> int:
+    """Fewer where rows are long, as with the text of ads."""
+    leaves = map(group.column, range(group.num_columns))
+    size = sum(
+        leaf.total_uncompressed_size for leaf in leaves if not columns or leaf.path_in_schema.startswith(tuple(columns))
+    )
+    return int(min(_BATCH_ROWS, max(_BATCH_BYTES * group.num_rows // max(size, 1), 1)))
 
 
 def _repeats(leaf: pq.ColumnChunkMetaData) -> bool:

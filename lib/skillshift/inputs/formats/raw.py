@@ -4,13 +4,14 @@ import io
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from skillshift.errors import SkillshiftError
+from skillshift.inputs.formats import limits
 from skillshift.messages import listed
 from skillshift.names import header_key, suggestion
 
@@ -47,6 +48,8 @@ class Request:
 
     def among(self, header: Sequence[str], file: str) -> dict[str, str]:
         """The header's name for each wanted column that it has."""
+        if len(header) > limits.COLUMNS:
+            raise SkillshiftError(f"{file} has over {limits.COLUMNS:,} columns, which is the limit, or no line ends.")
         matches = {name: pick(name, header, file) for name in self.wanted}
         return {name: match for name, match in matches.items() if match is not None}
 
@@ -111,16 +114,24 @@ class Document:
     opener: Callable[[], IO[bytes]]
     row_groups: range | None = None
     codec: str | None = None
+    size: int = 0
+    """Its bytes on disk."""
 
     def stream(self) -> io.BufferedReader:
-        raw = self.opener()
-        return io.BufferedReader(pa.CompressedInputStream(raw, self.codec) if self.codec else raw, 1 << 20)  # type: ignore[arg-type]
+        raw: Any = self.opener()
+        return io.BufferedReader(
+            limits.Expanding(self.name, raw, self.codec, self.size) if self.codec else raw, 1 << 20
+        )
 
     def seekable(self) -> IO[bytes]:
         if not self.codec:
             return self.opener()
+        whole = io.BytesIO()
         with self.stream() as stream:
-            return io.BytesIO(stream.read())
+            while whole.write(stream.read(1 << 24)):
+                limits.check_whole(self.name, whole.tell())
+        whole.seek(0)
+        return whole
 
     def text(self, encoding: str | None) -> io.TextIOWrapper:
         """The document as text with `\\n` line ends and no byte-order mark."""

@@ -1,5 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
+import io
+import zipfile
 from collections.abc import Iterator
 
 import numpy as np
@@ -7,6 +9,7 @@ import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook
 
 from skillshift.errors import SkillshiftError
+from skillshift.inputs.formats import limits
 from skillshift.inputs.formats.raw import HEADER_ROWS, Document, RawBatch, Request, pick
 from skillshift.messages import listed
 
@@ -15,6 +18,11 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
     """Read the named sheet, or else every sheet that has two or more of the wanted columns."""
     try:
         with document.seekable() as source:
+            limits.check_whole(document.name, size := source.seek(0, io.SEEK_END))
+            if zipfile.is_zipfile(source):
+                packed = min(size, document.size)
+                limits.check_whole(document.name, limits.unpacked_size(document.name, zipfile.ZipFile(source), packed))
+            source.seek(0)
             book = CalamineWorkbook.from_filelike(source)
         names = book.sheet_names
         if request.sheet:
@@ -22,11 +30,16 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
             if named is None:
                 raise SkillshiftError(f"{document.name} has no sheet {request.sheet!r}, only {listed(names, 20)}.")
             names = [named]
-        sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            for name in names
-        }
+        sheets, spanned = {}, 0
+        for name in names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            spanned += (sheet.end[0] + 1) * (sheet.end[1] + 1) if sheet.end else 0
+            if spanned > limits.WORKBOOK_CELLS:
+                raise _too_wide(document)
+            sheets[name] = sheet.to_python(skip_empty_area=False)
     except CalamineError as error:
+        if "Cell limit" in str(error):
+            raise _too_wide(document) from error
         raise SkillshiftError(f"Cannot read the workbook {document.name}; it may be damaged: {error}") from error
     tops = {name: [list(map(_text, row)) for row in cells[:HEADER_ROWS]] for name, cells in sheets.items() if cells}
     if not tops:
@@ -45,6 +58,13 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
             for wanted, position in positions.items()
         }
         yield RawBatch(columns, np.array(filled, np.int64) + 1, part=name, header=headers[name])
+
+
+def _too_wide(document: Document) -> SkillshiftError:
+    return SkillshiftError(
+        f"{document.name} spans over {limits.WORKBOOK_CELLS:,} cells, which is the limit. "
+        "Clear any stray cell far below or beside the table, or save it as CSV."
+    )
 
 
 def _text(cell: object) -> str:

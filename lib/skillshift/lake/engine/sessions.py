@@ -7,22 +7,39 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillshift.errors import SkillshiftError
 from skillshift.lake.engine import jars, machine
+from skillshift.lake.s3 import access
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
+SUBMITTED = ("PYSPARK_GATEWAY_PORT", "SPARK_REMOTE")
+"""The variables by which spark-submit says that it has chosen the master and the JARs."""
+_CONNECT_SECONDS = 20
+_IMPORTING = threading.Lock()
 _DELTA = {
     "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
 }
+
+
+def load_pyspark(*, connect: bool) -> None:
+    """pyspark's modules import one another in circles, which breaks if two threads enter them at different places."""
+    with _IMPORTING:
+        import_module("pyspark.sql")
+        if connect:
+            with suppress(ImportError):
+                import_module("pyspark.sql.connect.session")
+                import_module("pyspark.sql.connect.dataframe")
 
 
 def active_session() -> "SparkSession | None":
@@ -34,13 +51,14 @@ def active_session() -> "SparkSession | None":
     return SparkSession.getActiveSession() or SparkSession._instantiatedSession
 
 
-def spark_session(settings: Mapping[str, str], *, delta: bool) -> "SparkSession":
-    """Apache Spark. With `delta`, a local session fetches delta-spark if it has never done so."""
+def spark_session(settings: Mapping[str, str], *, delta: bool, s3: bool = False) -> "SparkSession":
+    """Apache Spark. With `delta`, a local session fetches delta-spark once, and with `s3` too, hadoop-aws."""
     from pyspark.sql import SparkSession
 
-    if "PYSPARK_GATEWAY_PORT" in os.environ:  # spark-submit has chosen the master and the JARs.
+    settings = {**(access().for_spark() if s3 else {}), **settings}
+    if any(map(os.environ.get, SUBMITTED)):
         return SparkSession.builder.appName("skillshift").config(map=dict(settings)).getOrCreate()
-    return _local_session(settings, jars.fetch_jars() if delta else jars.cached_jars())
+    return _local_session(settings, jars.fetch_jars(s3=s3) if delta else jars.cached_jars())
 
 
 def _local_session(settings: Mapping[str, str], delta_jars: list[Path]) -> "SparkSession":
@@ -103,9 +121,21 @@ def _check_java() -> None:
 def remote_session(address: str) -> "SparkSession":
     """A Spark Connect session that leaves the process's default session alone."""
     try:
+        import grpc
+        from pyspark.sql.connect.client import DefaultChannelBuilder
         from pyspark.sql.connect.session import SparkSession as ConnectSession
     except ImportError as error:
         raise SkillshiftError("Spark Connect needs the extra `connect`: install skillshift[connect].") from error
+    # pyspark would try a server that is not there for ten minutes. The address may hold a token, so it is not shown.
+    try:
+        server = DefaultChannelBuilder(address)
+    except ValueError:
+        raise SkillshiftError("`remote` must look like sc://HOST:PORT, or sc://HOST:PORT/;NAME=VALUE.") from None
+    try:
+        with server.toChannel() as channel:
+            grpc.channel_ready_future(channel).result(_CONNECT_SECONDS)
+    except grpc.FutureTimeoutError:
+        raise SkillshiftError(f"No Spark Connect server answers at {server.endpoint}.") from None
     # Left to the interpreter's teardown, closing can wait for ever on a gRPC thread that is already frozen.
     # This is registered first so that it runs after pyspark's own handler, which still uses the channel.
     closing = ExitStack()

@@ -4,12 +4,15 @@ A task reads and writes its own Arrow and Parquet files, and only its small resu
 """
 
 import math
+import os
 import pickle
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import pyarrow as pa
@@ -17,6 +20,7 @@ from threadpoolctl import threadpool_limits
 
 from skillshift.errors import SkillshiftError
 from skillshift.lake.engine import machine, sessions
+from skillshift.lake.s3 import Access, access, borrowing, without_keys
 from skillshift.lake.scratch import Scratch
 from skillshift.messages import log
 
@@ -48,7 +52,11 @@ def in_background(function: Callable[[], Result]) -> Future[Result]:
 class Engine:
     """A session that starts when it is first needed."""
 
-    def __init__(self, name: str, remote: str | None, settings: Mapping[str, str], *, delta: bool) -> None:
+    def __init__(
+        self, name: str, remote: str | None, settings: Mapping[str, str], *, delta: bool, s3: bool = False
+    ) -> None:
+        """`delta` says that Spark must read a Delta or catalog table, and `s3` that the lake or an input is on S3."""
+        self.s3 = s3
         self._name, self._remote, self._settings, self._delta = name, remote, settings, delta
         self._session: Future[SparkSession] | None = None
 
@@ -60,11 +68,14 @@ class Engine:
         return self._session
 
     def _connect(self, active: "SparkSession | None") -> "SparkSession":
+        sessions.load_pyspark(connect=self._name == "sail" or bool(self._remote))
         if self._name == "sail":
+            if self.s3 and access().unencrypted:
+                os.environ.setdefault("AWS_ALLOW_HTTP", "true")
             return sessions.sail_session()
         if self._remote:
             return sessions.remote_session(self._remote)
-        return active or sessions.spark_session(self._settings, delta=self._delta)
+        return active or sessions.spark_session(self._settings, delta=self._delta, s3=self.s3)
 
     def settle(self) -> None:
         """Wait for a session that is still starting: one that is cut off halfway fills the terminal with errors."""
@@ -76,21 +87,31 @@ class Engine:
         return self.start().result()
 
 
+@cache
+def _release() -> str:
+    return version("skillshift")
+
+
 @dataclass(frozen=True)
 class _Job(Generic[Item, Result]):
     function: Callable[[Item], Result]
     items: Sequence[Item]
     scratch: Scratch
     name: str
+    release: str
+    access: Access | None
+    """It travels inside the task, where no Spark page, setting or event log shows it."""
 
     def __call__(self, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
             for index in batch["id"].to_pylist():
-                with _SLOTS:
+                with _SLOTS, borrowing(self.access):
                     outcome = self._attempt(index)
                 yield pa.record_batch({"id": [index], "outcome": [pickle.dumps(outcome)]})
 
     def _attempt(self, index: int) -> Result | SkillshiftError | None:
+        if _release() != self.release:
+            return SkillshiftError(f"The driver has skillshift {self.release}, and an executor has {_release()}.")
         if not self.scratch.has(f"{self.name}/open"):
             if self.scratch.has(f"{self.name}/failed"):
                 return None
@@ -125,7 +146,7 @@ class Tasks:
                 self._report(doing, len(results), len(items))
             return results
         self._jobs += 1
-        job = _Job(function, items, self._scratch, f"job{self._jobs}")
+        job = _Job(function, items, self._scratch, f"job{self._jobs}", _release(), access() if self.engine.s3 else None)
         self._scratch.touch(f"{job.name}/open")
         indices = self.engine.session.range(0, len(items), 1, len(items))
         running = in_background(indices.mapInArrow(job.__call__, "id long, outcome binary").collect)
@@ -134,7 +155,11 @@ class Tasks:
                 self._report(doing, self._scratch.count(f"{job.name}/done"), len(items))
             rows = running.result()
         except Exception as error:
-            raise SkillshiftError(f"Spark failed while {doing}: {last_cause(error)}") from error
+            cause = last_cause(error)
+            hint = (
+                " The executors' Python needs skillshift: see docs/clusters.md." if "No module named" in cause else ""
+            )
+            raise SkillshiftError(f"Spark failed while {doing}: {cause}{hint}") from error
         finally:
             self._scratch.clear(f"{job.name}/open")
         outcomes = [pickle.loads(outcome) for _, outcome in sorted(rows, key=lambda row: row[0])]
@@ -177,7 +202,7 @@ def batched(items: Iterable[Item], weight: Callable[[Item], float], limit: float
 
 def last_cause(error: Exception) -> str:
     """The line of a Spark error that says what went wrong, without the Python and Java stacks around it."""
-    text = str(error).partition("JVM stacktrace:")[0]
+    text = without_keys(error).partition("JVM stacktrace:")[0]
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith(("\t", "  "))]
     if not lines:
         return type(error).__name__

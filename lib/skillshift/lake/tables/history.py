@@ -9,7 +9,7 @@ RUNS = Table(
     "One row per run of a stage. Readers see the table versions that finished runs wrote.",
     (
         RUN_ID,
-        Column("stage", "string", "The stage."),
+        Column("stage", "string", "The stage, or `compact`."),
         Column("status", "string", "`finished` or `failed`."),
         Column("started", "timestamp", "When it began."),
         Column("seconds", "double", "How long it took."),
