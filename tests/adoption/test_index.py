@@ -133,6 +133,8 @@ def test_ads_dated_by_year_alone_make_whole_years(shop):
         ("Big Data", "rising", 12)
     ]
     assert not shop.rows("FROM technology_trailing")
+    run(shop, ads, "[adoption]\nmin_change = 3.5")
+    assert shop.column("SELECT trend FROM technology_growth") == ["unclear"]
 
 
 def test_missing_seeds_are_reported_with_suggestions(shop, capsys):

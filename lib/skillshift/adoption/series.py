@@ -23,6 +23,7 @@ class Series:
     """Groups x years: the variance that the weights add to the summed scores."""
     repetition: float
     thin_ads: int
+    min_change: float
 
     @cached_property
     def _step(self) -> float:
@@ -74,6 +75,7 @@ class Series:
         if not tested:
             return rows
         p, dimension = p_of_change(earlier, later), self.groups["dimension"].to_numpy()[fewest > 0]
+        p[np.abs(later.value - earlier.value) < self.min_change * earlier.value] = 1
         enough, trend = ~rows["thin"].to_numpy(), np.full(len(rows), None)
         direction = np.where(later.value > earlier.value, "rising", "falling")
         for name in set(dimension):

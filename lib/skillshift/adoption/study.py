@@ -152,6 +152,7 @@ class Study:
             np.stack([variance_from_weights(*each) for each in joined("folds")], axis=1),
             self.repetition,
             self._space.thin_ads,
+            self._settings.min_change,
         )
 
     def _tables_of(self, name: str, series: Series, listings: dict[int, dict[str, published.Listing]]) -> Results:

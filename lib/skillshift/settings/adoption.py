@@ -14,4 +14,4 @@ class Adoption(Section):
     dimensions: Texts | None = None
     list_size: PositiveInt = 100
     trends_within: Texts | None = None
-    min_change: NonNegativeFloat = 0.1
+    min_change: NonNegativeFloat = 0.05
