@@ -1,6 +1,5 @@
 """The stage `space`: decide which years are out of date, and run their tasks."""
 
-import hashlib
 import operator
 from collections.abc import Sequence
 from functools import partial
@@ -55,10 +54,7 @@ def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> 
             )
     meaning = settings.model_dump(mode="json", exclude={"max_groups"})
     files = {year: [file for file in lake.files(ADS) if file.year == year] for year in lake.years(ADS)}
-    # Data files are never changed in place, so a year's file names stand for its ads.
-    prints = {
-        str(year): hashlib.sha256(str([f.path for f in own]).encode()).hexdigest()[:16] for year, own in files.items()
-    }
+    prints = {str(year): lake.stamp(ADS, year) for year in files}
     last = lake.latest.get("space")
     done = last.state["years"] if last and last.settings == meaning and not options.force else {}
     stale = {year: own for year, own in files.items() if done.get(str(year)) != prints[str(year)]}
