@@ -132,7 +132,13 @@ def shifts(name: str, value: Spec, before: str, colour: Spec) -> Spec:
 
 def panels(column: str, chart: Spec) -> Spec:
     """The same chart for each value of a column. The page refits them to its width."""
-    return {"facet": names(column), "columns": 2, "spacing": 24, "spec": chart | {"width": 300}}
+    return {
+        "transform": [{"window": [{"op": "row_number", "as": "_row"}]}],
+        "facet": names(column, sort={"field": "_row", "op": "min"}),
+        "columns": 2,
+        "spacing": 24,
+        "spec": chart | {"width": 300},
+    }
 
 
 def over(*charts: Spec) -> Spec:

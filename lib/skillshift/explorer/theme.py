@@ -24,10 +24,11 @@ CONFIG: dict[str, Any] = {
     "mark": {"color": BLUE},
     "text": {"color": INK, "fontSize": 12},
     "title": {"anchor": "start", "color": INK, "fontSize": 16, "subtitleColor": MUTED, "offset": 14},
-    "axis": _TEXT | {"domain": False, "ticks": False, "gridColor": GRID, "labelPadding": 6, "titlePadding": 10},
+    "axis": _TEXT
+    | {"domain": False, "ticks": False, "gridColor": GRID, "domainColor": FAINT, "labelPadding": 6, "titlePadding": 10},
     "axisX": {"labelSeparation": 8},
     "axisQuantitative": {"tickCount": 5},
-    "axisYDiscrete": {"labelColor": INK, "labelLimit": {"expr": "room * 0.46"}, "title": None},
+    "axisYDiscrete": {"labelColor": INK, "labelLimit": {"expr": "room * 0.5"}, "title": None},
     "header": {"labelColor": INK, "labelFontSize": 13, "labelFontWeight": 600, "labelAnchor": "start", "title": None},
     "legend": _TEXT
     | {"orient": "bottom", "labelColor": INK, "symbolOpacity": 1, "rowPadding": 5, "columnPadding": 16, "offset": 14}

@@ -116,7 +116,7 @@ def occupation_embedding(sources: Sources) -> Figure:
             charts.key("group", width=110, scale={"range": [AMBER, BLUE, *CATEGORIES[2:]]}),
             None,
             rows["occupation"].nunique(),
-            380,
+            440,
         ),
         choices=("scorer", "model", "method"),
         subject="{scorer}, by {method}",

@@ -133,7 +133,10 @@ def observed_against_fitted(sources: Sources) -> Figure:
     shown = sources.table(tables.OBSERVED_FLOWS)
     shown = some(shown[shown["source"] != shown["target"]], sources.withheld).nlargest(_MOST_DOTS, "workers")
     rows = sources.with_titles(_in_words(pd.concat(_fitted(sources, shown)).rename(columns={"workers": "observed"})))
-    axis, scale = {"format": "~s", "tickCount": 4}, {"type": "log", "nice": False, "padding": 10}
+    axis, scale = (
+        {"format": "~s", "tickCount": 4, "grid": False, "domain": True},
+        {"type": "log", "nice": False, "padding": 10},
+    )
     x, y = (charts.number(name, axis, scale=scale) for name in ("fitted", "observed"))
     place = {"x": x, "y": y, "color": _colour(rows) | {"legend": None}}
     dots = charts.mark("circle", place, "datum.fitted > 0", size=30, opacity=0.5)

@@ -91,14 +91,14 @@ def _trends(sources: Sources, trend: str, colour: str) -> Figure:
     )
 
 
-_NEEDS_TRENDS = "No skill has clearly {}. That takes job ads from the same months of two years in a row."
+_NEEDS_TRENDS = "Job ads from the same months of two years would fill this, if a skill clearly changed between them."
 
 
-@part("Rising skills", _NEEDS_TRENDS.format("risen"))
+@part("Rising skills", _NEEDS_TRENDS)
 def rising_skills(sources: Sources) -> Figure:
     return _trends(sources, "rising", BLUE)
 
 
-@part("Falling skills", _NEEDS_TRENDS.format("fallen"))
+@part("Falling skills", _NEEDS_TRENDS)
 def falling_skills(sources: Sources) -> Figure:
     return _trends(sources, "falling", RED)

@@ -20,7 +20,7 @@ function el(tag, attributes, ...children) {
 const prose = (text) => text.split("`").map((piece, at) => (at % 2 ? el("code", {}, piece) : piece));
 
 function written(value, column) {
-  if (typeof value === "number") return numbers.format(column.format)(value);
+  if (typeof value === "number") return numbers.format(column.format)(value).replace(/^[+−](?=0%?$)/, "");
   return typeof value === "boolean" ? (value ? "Yes" : "No") : (value ?? "–");
 }
 
