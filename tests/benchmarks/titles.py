@@ -56,6 +56,10 @@ def main(esco, file, half="held-out"):
         "lexical": lambda: code_titles(titles, occupations, None),
         "semantic": lambda: code_titles(titles, occupations, MINILM),
     }
+    same = rows.groupby(rows["vacancyTitle"].map(name_key))["code"]
+    repeated = same.transform("size") - 1
+    agreeing = same.transform(lambda own: own.map(own.value_counts())).astype(int) - 1
+    print(f"An ad and another with the same title have the same label in {(agreeing / repeated).mean():.1%} of cases.")
     print(f"{len(titles):,} titles. Accuracy by ESCO occupation / ISCO group, on the surest of {SHARES}:")
     for name, coder in coders.items():
         start = time.process_time()

@@ -81,6 +81,7 @@ def test_skills_that_are_named(matcher, text, skills):
     "Head Chef", "We need a Chef for Spring 2025", "JavaScript, NoSQL, Pythonic", "security + safety", "see example.net or x.ai",
     "https://acme.com/java?q=sql jobs@python.org python.org <a href='/python' class=java>here</a>",
     "<script>var x = 'Python'</script><style>.java {}</style><!-- SQL -->",
+    "<!DOCTYPE java>", pytest.param("&#" + "1" * 5000, id="long entity"),
     "<li>machine</li><li>learning</li>", "a machine. Learning is key",
     "Acme is an equal opportunity employer. All qualified applicants are considered without regard to race, religion or sex.",
     "Follow us on Facebook, Java and more!", "", None,

@@ -2,12 +2,14 @@ import io
 import os
 import zipfile
 
+import pandas as pd
 import pytest
 
+import skillshift
 from skillshift import SkillshiftError
 from skillshift.ingest.ads import sizes
 from skillshift.ingest.coding import coder
-from workshop import Workshop
+from workshop import ROOT, Workshop
 
 TERMS = "skill,aliases\nPython,\nMachine Learning,ML;statistical learning\nC++,cpp\n"
 JOBS = """occupation,title,aliases
@@ -142,6 +144,7 @@ def test_a_text_past_the_limit_is_rejected(shop):
     ([raw(1)], {"terms.csv": "skill\n"}, EXTRACT, "some rows are kept"),
     ([raw(1)], {"terms.csv": f"skill\nC\n{'x' * 501}\n"}, EXTRACT, "row 3 has a name or alias of over 500"),
     ([raw(1)], {}, 'extract = { path = "terms.csv", layout = "isco" }', "The layouts are esco, onet"),
+    ([raw(1)], {}, 'extract = { path = "terms.csv", min_score = 0.5 }', 'need matcher = "semantic"'),
     (titled("Cook"), {"jobs.csv": "occupation,title\n1,2\n"}, CODING, "have no words"),
 ])  # fmt: skip
 def test_mistakes_are_named(shop, ads, files, more, message):
@@ -280,3 +283,20 @@ def test_the_semantic_matcher_and_coder(shop, monkeypatch):
         "4": [],
     }
     assert shop.column("SELECT occupation FROM ads ORDER BY ad_id")[1:3] == ["8332", None]
+
+
+def test_a_word_that_ends_many_titles_is_not_coded(shop):
+    kinds = ["Contract", "Job", "Sales", "Farm", "Hotel", "Bank", "Mine", "Port", "Shop", "Fleet", "Zoo"]
+    shop.write("jobs.csv", "code,title\n" + "".join(f"{kind},{kind} managers\n" for kind in kinds))
+    shop.write("ads.jsonl", titled("Senior Manager", "Contract Manager", "Zoo Manager (Contract)"))
+    shop.ingest("ads.jsonl", CODING)
+    assert shop.column("SELECT occupation FROM ads ORDER BY ad_id") == [None, "Contract", "Zoo"]
+
+
+def test_hacker_news(shop, real_data):
+    skillshift.run(ROOT / "conf/hacker-news.toml", "ingest", lake=shop.lake)
+    posts = pd.read_json(real_data / "ads/hacker_news/posts.jsonl.gz", lines=True)["html"]
+    query = "SELECT skill, count(*) FROM ads JOIN skills ON list_contains(skill_ids, skill_id) GROUP BY 1"
+    found = dict(shop.rows(query))
+    for name in ("Haskell", "TensorFlow", "Deep Learning"):
+        assert found[name] == pytest.approx(posts.str.contains(name, case=False).sum(), rel=0.1)

@@ -17,6 +17,7 @@ from skillshift.lake.engine.tasks import Engine
 from skillshift.names import name_key, tidy
 from skillshift.project import Project
 from skillshift.settings.raw_ads import Names, Vocabulary
+from skillshift.text.pretrained import identity
 
 MAX_NAMES = 500_000
 MAX_NAME_LENGTH = 500
@@ -26,7 +27,7 @@ DESCRIPTION = Field("description", "text")
 
 def meaning_of(
     section: str, settings: Vocabulary, presets: Mapping[str, Preset], project: Project, engine: Engine
-) -> list[dict[str, Any]]:
+) -> dict[str, Any]:
     """All that decides what a vocabulary does: its settings and its files' bytes, but not where they lie."""
 
     def contents(names: Names) -> list[str]:
@@ -38,10 +39,8 @@ def meaning_of(
             if len(sources) == 1 or re.search(rf"(?i){wanted}|\.zip$", source.name)
         ]
 
-    return [
-        {key: value for key, value in names.meaning().items() if key != "also"} | {"contents": contents(names)}
-        for names in settings.lists
-    ]
+    first, *others = (names.meaning() | {"contents": contents(names)} for names in settings.lists)
+    return first | {"also": others, "model": settings.model and identity(settings.model)}
 
 
 def read_vocabulary(

@@ -16,5 +16,6 @@ class Ads(Coded):
     ads_span_files: bool | None = None
     pay_period: Literal["hour", "day", "week", "fortnight", "month", "year"] = "year"
     max_skills: PositiveInt = 2000
+    max_vocabulary: PositiveInt = 1_000_000
     extract: Extract | None = None
     coding: Coding | None = None

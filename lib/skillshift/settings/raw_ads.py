@@ -1,6 +1,6 @@
 """The sections `[ads.extract]` and `[ads.coding]`."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, PositiveInt, model_validator
 
@@ -35,8 +35,20 @@ class Extract(Vocabulary):
     boilerplate: Texts = []
     max_characters: PositiveInt = 100_000
 
+    @model_validator(mode="after")
+    def _is_semantic(self) -> Self:
+        if self.matcher != "semantic" and (self.model or self.min_score is not None):
+            raise ValueError('`model` and `min_score` need matcher = "semantic".')
+        return self
+
 
 class Coding(Vocabulary):
     coder: Literal["lexical", "semantic"] = "lexical"
     min_confidence: Share = 0.5
     depth: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _is_semantic(self) -> Self:
+        if self.coder != "semantic" and self.model:
+            raise ValueError('`model` needs coder = "semantic".')
+        return self

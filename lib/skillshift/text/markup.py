@@ -7,7 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 _ATTRIBUTES = r"(?:\s[^<>]*=[^<>]*)?\s*/?>"
-_UNSEEN = r"(?is)<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>"
+_UNSEEN = (
+    r"(?is)<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>|<(?:!doctype|\?xml)[^<>]*>|&#\d{9,};?|\x1b\[[0-9;]*m"
+)
 _INLINE = rf"(?i)</?(?:a|b|i|u|em|strong|span|font|code|mark|small){_ATTRIBUTES}"
 _BLOCK = rf"</?[a-zA-Z][a-zA-Z0-9:]*{_ATTRIBUTES}"
 _ADDRESS = r"(?i)(?:https?://|\bwww\.)[^\s<>|)]+|[\w.+-]+@[\w-]+\.[\w.-]*\w|[\w.-]+\.(?:com|org)/[^\s<>|)]*"

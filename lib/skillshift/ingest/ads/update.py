@@ -138,6 +138,8 @@ class AdsUpdate:
             _discard(results[number])
             results[number] = result
 
+        for file in {file for part in parts for file in (*part.delivery.files, *part.delivery.skill_files)}:
+            file.check_unchanged()
         for name, own in numbers.items():
             accounts[name] = account_for(
                 name,
@@ -156,6 +158,12 @@ class AdsUpdate:
     def _name_skills(self, transaction: Transaction) -> None:
         with connection() as database:
             database.register("terms", delta.dataset(transaction.files(INPUT_TERMS), INPUT_TERMS.schema))
+            [(count,)] = database.sql("SELECT count(DISTINCT term) FROM terms WHERE kind = 'skills'").fetchall()
+            if count > (most := self._settings.max_vocabulary):
+                raise SkillshiftError(
+                    f"The ads have {count:,} spellings of skills; max_vocabulary is {most:,}. "
+                    "Check that `skills` names the right column and is split by the right skill_separator."
+                )
             mentions = dict(
                 database.sql("SELECT term, sum(mentions) FROM terms WHERE kind = 'skills' GROUP BY term").fetchall()
             )

@@ -91,7 +91,7 @@ def read_classification(settings: Coding, loader: Loader) -> Classification:
     firsts = same[["title", "description", "group", "group_title"]].first()
     grouped = firsts["group"].notna()
     whole = firsts["group"].where(grouped, firsts.index.to_series())
-    codes = whole.map(lambda code: cut_code(code, settings.depth)) if settings.depth else whole
+    codes = whole.map(lambda code: cut_code(code, settings.depth) if settings.depth else code)
     # A code that was cut has a title only if an occupation stands for all of it, as 15-1252.00 does for 15-1252.
     stands_for = [not re.search("[^0.-]", code[len(cut) :]) for code, cut in zip(whole, codes, strict=True)]
     titles = firsts["group_title"].where(grouped, firsts["title"])[stands_for].groupby(codes).first().dropna()

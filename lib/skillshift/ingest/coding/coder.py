@@ -17,10 +17,22 @@ MAX_TITLE = 300
 _CELLS = 4_000_000
 
 # The measures' weights were tuned on ad titles labelled with ESCO, and on titles left out of O*NET.
-_EXACT = {"is a name": 1, "is a name as written": 5, "is the title": 2.5}
-_LEXICAL = _EXACT | {"nearest name": 3.5, "all names": 8, "holds a name": 3.5, "words in use": 3.5, "topic": 9}
-_SEMANTIC = _EXACT | {"nearest name": 1.5, "all names": 2, "holds a name": 3, "words in use": 1.5, "topic": 3}
-_SEMANTIC |= {"nearest meaning": 9, "mean meaning": 9, "description": 6.5}
+_WEIGHTS = {  # Without an encoder, and with one.
+    "is a name": (3, 2.5),
+    "is a name as written": (5, 5),
+    "is the title": (2, 2),
+    "nearest name": (3.5, 1.5),
+    "all names": (5, 1),
+    "holds a name": (3.5, 2.5),
+    "holds the title": (2, 1.5),
+    "words in use": (4, 1.5),
+    "word pairs": (1.5, 0.5),
+    "topic": (7, 3),
+    "length of the title": (-1, -1),
+    "nearest meaning": (0, 9),
+    "mean meaning": (0, 9),
+    "description": (0, 6.5),
+}
 _HALF_FIT, _FIT_SCALE = 0.6, 0.08
 _GENERIC = 0.3
 """What is left of the confidence in a title such as "Manager"."""
@@ -68,7 +80,7 @@ def code_titles(
     for start in range(0, len(titles), step):
         some = [title[:MAX_TITLE] for title in titles[start : start + step]]
         measures = {name: scores for judge in judges for name, scores in judge.likeness(some).items()}
-        scores = sum(weight * measures[name] for name, weight in (_SEMANTIC if model else _LEXICAL).items())
+        scores = sum(weights[bool(model)] * measures[name] for name, weights in _WEIGHTS.items() if name in measures)
         fit = np.maximum(measures["fit"], measures.get("nearest meaning", 0) - _COSINE_AHEAD)
         trust = expit((fit - _HALF_FIT) / _FIT_SCALE) * np.maximum(measures["says enough"], _GENERIC)
         shares = (softmax(scores, axis=1) * trust) @ by_code

@@ -1,8 +1,7 @@
 """How like each occupation a title is, going by its spelling."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import groupby
 
@@ -18,6 +17,7 @@ from sklearn.utils.extmath import randomized_svd
 from skillshift.compiled import compiled
 from skillshift.errors import SkillshiftError
 from skillshift.ingest.coding.classification import SECTION, Classification
+from skillshift.ingest.coding.essence import asides, essence
 from skillshift.names import name_key
 
 Scores = NDArray[np.float32]
@@ -26,24 +26,6 @@ Scores = NDArray[np.float32]
 _TOPICS = 300
 _GENERIC = 0.025
 """A word such as "manager", which ends names of more than this share of the occupations, is no title alone."""
-_ASIDES = re.compile(
-    "senior|junior|sr|jr|snr|intern|internship|trainee|apprentice|apprenticeship|graduate|entry|level|experienced|fresh"
-    "|full|part|time|temporary|temp|permanent|contract|freelance|remote|hybrid|urgent|urgently|hiring|needed|wanted"
-    "|required|vacancy|vacancies|immediate|immediately|jobs?|position|male|female|[mfwd]|i+|iv|cum|and|or|of|the|for|in"
-    "|at|to|with|an?|based|up|new|speaker|speaking|months?|years?"
-)
-_IN_FULL = {
-    "admin": "administrative", "asst": "assistant", "dev": "developer", "exec": "executive", "hr": "human resources",
-    "it": "ict", "mgr": "manager", "ops": "operations", "qa": "quality assurance", "qc": "quality control",
-    "rep": "representative", "ui": "user interface", "ux": "user experience",
-}  # fmt: skip
-
-
-def essence(title: str) -> str:
-    """A title in the singular, without words on rank, hours and hurry: `Sr. HR Mgr` is `human resource manager`."""
-    words = " ".join(_IN_FULL.get(word, word) for word in re.findall(r"[^\W\d_]+", name_key(title))).split()
-    words = [word for word in words if not _ASIDES.fullmatch(word)] or words
-    return " ".join(re.sub(r"(?<=..[^s])s$", "", word) for word in words)
 
 
 class Spelling:
@@ -57,8 +39,10 @@ class Spelling:
         about = map(essence, classification.descriptions)
         documents = [" ".join((*each, text)) for each, text in zip(own, about, strict=True)]
         self._owners = np.repeat(np.arange(len(own)), list(map(len, own)))
-        self._as_written = _Owners([map(name_key, each) for each in classification.names])
-        self._in_essence, self._titles = _Owners(own), _Owners([each[:1] for each in own])
+        titles = [each[0] for each in own]
+        self._as_written, self._in_essence = (_Owners(classification.names, key) for key in (name_key, essence))
+        self._titles = _Owners([each[:1] for each in classification.names], essence)
+        self._length = np.log([each.count(" ") + 1 for each in titles], dtype=np.float32)
         endings = Counter(word for each in own for word in {name.rpartition(" ")[2] for name in each})
         self._generic = {word for word, count in endings.items() if count > max(_GENERIC * len(own), 10)}
 
@@ -74,12 +58,18 @@ class Spelling:
         self._name_shares, self._uses = self._words.transform(names).power(2).T.tocsr(), by_word.sign().T.tocsr()
         self._topics = np.ascontiguousarray(randomized_svd(by_word, _TOPICS, n_iter=4, random_state=0)[2].T)
         self._in_topics = normalize(by_word @ self._topics)
+        self._pairs = TfidfVectorizer(token_pattern=r"\S+", ngram_range=(1, 2), binary=True, dtype=np.float32)
+        owned = sp.csr_matrix((np.ones(len(names), np.float32), (self._owners, np.arange(len(names)))))
+        self._mean_pairs = normalize(owned @ self._pairs.fit_transform(names)).T.tocsr()
+        self._title_shares = self._pairs.transform(titles).power(2).T.tocsr()
 
     def likeness(self, titles: Sequence[str]) -> dict[str, Scores]:
+        """Measures by name. A "name" is any of an occupation's, and "the title" its first."""
         essences = [" ".join(map(self._corrected, essence(title).split())) for title in titles]
         words, everyone = self._words.transform(essences), np.arange(self._owners[-1] + 1)
         nearest = _nearest(self._in_names.transform(essences), self._names, self._owners)
-        holds, is_title = _nearest(words.sign(), self._name_shares, self._owners), self._titles.of(essences)
+        holds, pairs = _nearest(words.sign(), self._name_shares, self._owners), self._pairs.transform(essences)
+        is_title = self._titles.of(titles, essences)
         # TF-IDF passes over letter groups that it has never seen, though they make a title less like any name.
         cut, known = self._in_names.build_analyzer(), self._in_names.vocabulary_.__contains__
         known_shares = [sum(map(known, groups)) / max(len(groups), 1) for groups in map(cut, essences)]
@@ -89,34 +79,40 @@ class Spelling:
             "holds a name": holds,
             "words in use": _nearest(words.power(2), self._uses, everyone),
             "topic": normalize(words @ self._topics) @ self._in_topics.T,
-            "is a name": self._in_essence.of(essences),
-            "is a name as written": self._as_written.of(list(map(name_key, titles))),
+            "is a name": self._in_essence.of(titles, essences),
+            "is a name as written": self._as_written.of(titles, map(name_key, titles)),
             "is the title": is_title,
+            "holds the title": _nearest(pairs.sign(), self._title_shares, everyone),
+            "word pairs": _nearest(pairs, self._mean_pairs, everyone),
+            "length of the title": self._length,
             "fit": (nearest * np.sqrt(known_shares, dtype=np.float32)[:, None] + holds) / 2,
             "says enough": np.maximum(is_title, np.c_[[each not in self._generic for each in essences]]),
         }
 
     def _corrected(self, word: str) -> str:
-        """A long unknown word that is one slip of the finger from a known one is taken for that."""
+        """A long unknown word that is one slip of the finger from just one known word is taken for that."""
         if len(word) < 7 or word in self._words.vocabulary_:
             return word
-        close = process.extractOne(word, self._by_initial.get(word[0], ()), scorer=OSA.distance, score_cutoff=1)
-        return str(close[0]) if close else word
+        close = process.extract(word, self._by_initial.get(word[0], ()), scorer=OSA.distance, score_cutoff=1)
+        return str(close[0][0]) if len(close) == 1 else word
 
 
 class _Owners:
-    """Which occupations have a text."""
+    """Which occupations have a name with the same key as a title.
 
-    def __init__(self, texts: Sequence[Iterable[str]]) -> None:
-        self._count, self._owners = len(texts), dict[str, list[int]]()
-        for occupation, own in enumerate(texts):
-            for text in own:
-                self._owners.setdefault(text, []).append(occupation)
+    The title must also have the name's asides: a "Senior Plumber" is a "Plumber", but no "Apprentice Plumber".
+    """
 
-    def of(self, texts: Sequence[str]) -> Scores:
-        owned = np.zeros((len(texts), self._count), np.float32)
-        for row, text in zip(owned, texts, strict=True):
-            row[self._owners.get(text, [])] = 1
+    def __init__(self, names: Sequence[Sequence[str]], key: Callable[[str], str]) -> None:
+        self._count, self._owners = len(names), dict[str, list[tuple[int, str]]]()
+        for occupation, own in enumerate(names):
+            for name in own:
+                self._owners.setdefault(key(name), []).append((occupation, name))
+
+    def of(self, titles: Sequence[str], keys: Iterable[str]) -> Scores:
+        owned = np.zeros((len(titles), self._count), np.float32)
+        for row, title, key in zip(owned, titles, keys, strict=True):
+            row[[owner for owner, name in self._owners.get(key, ()) if asides(name) <= asides(title)]] = 1
         return owned
 
 

@@ -82,15 +82,15 @@ def _leading_dot() -> np.uint64:
 
 def in_boilerplate(tokens: Tokens, cue_starts: Places, cue_ends: Places, places: Places) -> Mask:
     """Which places lie between the start of a cue's clause and the end of its sentence."""
-    covered = np.zeros(len(tokens.flags), bool)
-    for start, end in zip(cue_starts, cue_ends, strict=True):
-        before, after = tokens.flags[max(start - _LOOK_BACK, 0) : start + 1][::-1], slice(end, end + _LOOK_ON)
-        opens = (before[1:] & WORD == 0) | (before[:-1] & NEW_LINE > 0)
-        flags = tokens.flags[after]
-        closes = (flags == BREAK) | (flags & (NEW_LINE | CAPITAL) == NEW_LINE | CAPITAL)
-        closes |= (tokens.hashes[after, None] == _hashes("stops")).any(axis=1)
-        covered[start - np.append(opens, True).argmax() : end + np.append(closes, True).argmax()] = True
-    return covered.take(places)
+    back = tokens.flags.take(cue_starts[:, None] - np.arange(_LOOK_BACK + 1), mode="clip")
+    opens = (back[:, 1:] & WORD == 0) | (back[:, :-1] & NEW_LINE > 0)
+    after = cue_ends[:, None] + np.arange(_LOOK_ON)
+    flags = tokens.flags.take(after, mode="clip")
+    closes = (flags == BREAK) | (flags & (NEW_LINE | CAPITAL) == NEW_LINE | CAPITAL)
+    closes |= np.isin(tokens.hashes.take(after, mode="clip"), _hashes("stops"))
+    opens[:, -1] = closes[:, -1] = True
+    begun = np.searchsorted(np.sort(cue_starts - opens.argmax(axis=1)), places, "right")
+    return begun > np.searchsorted(np.sort(cue_ends + closes.argmax(axis=1)), places, "right")
 
 
 def believable(tokens: Tokens, starts: Places, ends: Places, doubts: NDArray[np.uint8]) -> Mask:
@@ -114,11 +114,8 @@ def _ruled_out(near: _Around, matched: Mask, doubts: NDArray[np.uint8]) -> Mask:
     def other_letter(side: int) -> Mask:
         """As in `R & D`, `A/C` and `A, B or C`."""
         lone = near.has(2 * side, SINGLE) & (near.has(2 * side, UPPER) == near.has(0, UPPER)) & other(2 * side)
-        return (
-            lone
-            & near.among(side, "commas", "joiners")
-            & ~((side > 0) & near.among(2, "grammar") & ~near.has(2, GLUED))
-        )
+        is_word = near.among(2 * side, "grammar") & ~near.has(2 * side, GLUED) & (side > 0)
+        return np.asarray(lone & near.among(side, "commas", "joiners") & ~is_word)
 
     compound = near.has(0, HYPHENED) & other(-1)
     compound |= near.has(1, HYPHENED) & other(1) & ~near.among(1, "technical")

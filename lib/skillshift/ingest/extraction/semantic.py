@@ -85,7 +85,7 @@ class Semantic:
         chosen: list[int] = []
         for skill in sorted(np.flatnonzero((scores >= self.min_score) & (scores > 0)), key=lambda at: -scores[at]):
             if (self.vectors[chosen] @ self.vectors[skill] < _ALIKE).all():
-                chosen.append(skill)
+                chosen.append(int(skill))
         return np.array(chosen, np.int64)
 
     def _nearest(self, phrases: Vectors) -> tuple[Places, NDArray[np.float32]]:
@@ -128,6 +128,6 @@ def _phrases(sentence: str) -> list[str]:
     phrases = []
     for clause in _CLAUSE_END.split(sentence.lower()):
         words = _WORD.findall(clause)
-        solid = [at for at, word in enumerate(words) if word not in ENGLISH_STOP_WORDS and not word.isdigit()]
-        phrases += [" ".join(words[a : b + 1]) for a in solid for b in solid if 0 <= b - a < _PHRASE_WORDS]
+        solid = {at for at, word in enumerate(words) if word not in ENGLISH_STOP_WORDS and not word.isdigit()}
+        phrases += [" ".join(words[a : b + 1]) for a in solid for b in range(a, a + _PHRASE_WORDS) if b in solid]
     return list(dict.fromkeys(phrases))
