@@ -100,6 +100,11 @@ def test_every_form_gives_the_same_ads(shop, name):
     assert shop.counts() == (3, 3, 0, 0, 0)
 
 
+def test_rare_characters_in_utf_8_are_not_taken_for_another_encoding():
+    content = "person,skills\n秸惮秤酚秸惮秤酚秸,Skill 0;Skill 2\n" + "Ann Lee,Skill 1;Skill 3\n" * 11
+    assert Document("x", lambda: io.BytesIO(content.encode())).text(None).read() == content
+
+
 def test_an_encoding_that_shows_only_far_down_a_file(shop):
     rows = [HEADER, *([n, "2024-01-01", "1", "x" * 100, "", "a|b"] for n in range(10, 5000)), *ROWS]
     shop.write("late.csv", text(rows).encode("cp1252"))

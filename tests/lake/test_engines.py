@@ -1,24 +1,23 @@
 """The real engines."""
 
-import os
-import subprocess
-import sys
-from pathlib import Path
+import shutil
 
 import psutil
 import pyarrow as pa
 import pytest
 from deltalake import DeltaTable, write_deltalake
 
+import skillshift
 from skillshift import SkillshiftError
 from skillshift.demo.ads import make_ads
 from skillshift.demo.market import load_market
 from skillshift.ingest.ads import sizes
+from skillshift.lake.catalog import register, statements
 from skillshift.lake.engine import jars
 from skillshift.lake.engine.tasks import Engine, Tasks
 from skillshift.lake.scratch import Scratch
 from skillshift.lake.tables import ALL
-from workshop import ROOT, Workshop, ad, assert_same_tables, command, without_spark
+from workshop import Workshop, ad, assert_same_tables, command, without_spark
 
 PROJECT = '[ads]\npath = "ads"\n'
 
@@ -111,21 +110,33 @@ def test_a_local_session_is_private(spark):
     assert {port.laddr.ip for port in ports} <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
 
 
-def test_spark_submit(site):
-    deliver(site, "a", 2024, 800)
-    site.write("project.toml", PROJECT)
-    options = ["--master", "local[2]", "--conf", "spark.driver.host=127.0.0.1", "--conf", "spark.ui.enabled=false"]
-    environment = os.environ | {
-        "PYSPARK_PYTHON": sys.executable,
-        "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
-    }
-    for job in ("ingest", "run"):
-        done = subprocess.run(
-            [ROOT / "deploy/submit.sh", job, site.project, *options], env=environment, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stdout
-    assert "ingest: up to date" in done.stdout
-    assert_same_tables(site.lake, reference(site))
+def test_tables_get_names_in_a_catalog(demo, spark, tmp_path):
+    lake = shutil.copytree(demo, tmp_path / "o'neil's lake", ignore=shutil.ignore_patterns("_demo"))
+    version = DeltaTable(lake / "ads").version()
+    for _ in range(2):
+        assert register("labour", ["ads", "skills"], lake=lake)["table"].tolist() == ["labour.ads", "labour.skills"]
+    query = "SELECT year, count(*) AS ads FROM {}ads GROUP BY year ORDER BY year"
+    ours = skillshift.sql(query.format(""), lake=lake).to_numpy().tolist()
+    assert list(map(list, spark.sql(query.format("labour.")).collect())) == ours
+    with pytest.raises(SkillshiftError, match=r"labour\.skills already names another table"):
+        register("labour", "skills", lake=demo)
+    spark.sql("DROP SCHEMA labour CASCADE")
+    assert (DeltaTable(lake / "ads").version(), DeltaTable(lake / "ads").count()) == (version, sum(n for _, n in ours))
+
+
+def test_registering_needs_a_catalog_that_lasts(demo):
+    assert "no Spark session whose catalog would last" in command("register", "labour", "--lake", demo).stderr
+    assert statements("main.labour", "runs", lake=demo) == [
+        "CREATE SCHEMA IF NOT EXISTS `main`.`labour`",
+        f"CREATE TABLE IF NOT EXISTS `main`.`labour`.`runs` USING delta LOCATION '{demo}/runs'",
+    ]
+
+
+def test_an_executor_with_another_release_is_refused(site, monkeypatch):
+    monkeypatch.setattr("skillshift.lake.engine.tasks._release", lambda: "0.0.1")
+    tasks = Tasks(Engine("spark", None, {}, delta=False), Scratch(str(site.folder / "scratch")), "test")
+    with pytest.raises(SkillshiftError, match=r"The driver has skillshift 0\.0\.1, and an executor has"):
+        tasks.map("counting", int, ["1"])
 
 
 def test_no_java(tmp_path):

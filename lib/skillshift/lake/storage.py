@@ -65,10 +65,11 @@ def locate(address: str) -> tuple[pafs.FileSystem, str]:
     return filesystem, f"{prefix}/{path}".rstrip("/")
 
 
-def info(address: str) -> pafs.FileInfo:
-    filesystem, path = locate(address)
+@contextlib.contextmanager
+def _asking(address: str) -> Iterator[tuple[pafs.FileSystem, str]]:
+    """`locate`, for the first thing that is done with an address."""
     try:
-        return filesystem.get_file_info(path)
+        yield locate(address)
     except OSError as error:
         if not is_s3(address):
             raise
@@ -78,14 +79,19 @@ def info(address: str) -> pafs.FileInfo:
         ) from None
 
 
+def info(address: str) -> pafs.FileInfo:
+    with _asking(address) as (filesystem, path):
+        return filesystem.get_file_info(path)
+
+
 def exists(address: str) -> bool:
     return bool(info(address).type != pafs.FileType.NotFound)
 
 
 def sizes_under(address: str) -> dict[str, int]:
     """The address and bytes of every file below a folder; none if there is no such folder."""
-    filesystem, path = locate(address)
-    found = filesystem.get_file_info(pafs.FileSelector(path, allow_not_found=True, recursive=True))
+    with _asking(address) as (filesystem, path):
+        found = filesystem.get_file_info(pafs.FileSelector(path, allow_not_found=True, recursive=True))
     return {address + entry.path.removeprefix(path): entry.size for entry in found if entry.is_file}
 
 

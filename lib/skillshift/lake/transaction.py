@@ -59,6 +59,8 @@ class Transaction:
         self._tables = {table.name: table for table in plan.writes}
         self._added: dict[str, list[DataFile]] = defaultdict(list)
         self._removed: dict[str, set[DataFile]] = defaultdict(set)
+        self._remainders: set[DataFile] = set()
+        """New files that hold earlier runs' rows."""
 
     def declared(self, table: Table) -> Table:
         """The table as this stage writes it, with any columns of the project's own."""
@@ -101,12 +103,13 @@ class Transaction:
 
     def delete(self, table: Table, where: pc.Expression, *, columns: Sequence[str]) -> None:
         """Delete the earlier runs' rows that meet a condition on `columns`, rewriting only the files that have any."""
-        for file in set(self.before.files(table)).intersection(self.files(table)):
+        for file in self._remainders.union(self.before.files(table)).intersection(self.files(table)):
             matches = file.read(columns).filter(where).num_rows
             if matches:
                 self.remove([file])
             if 0 < matches < file.rows:
-                self.add(self.writer(table).write(file.read().filter(~where), file.year))
+                self.add(remainder := self.writer(table).write(file.read().filter(~where), file.year))
+                self._remainders.update(remainder)
 
     def log_checks(self, results: pa.Table) -> None:
         """Store the results of quality checks at once: they matter most when they stop the run."""

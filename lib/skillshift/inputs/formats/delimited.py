@@ -28,16 +28,16 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
         top = text[: 1 << 20].split("\n")[:HEADER_ROWS]
         above = request.header_row([re.split(r'["]?[,;\t|]\s*["]?|^"|"$', line) for line in top])
         text = text[sum(len(line) + 1 for line in top[:above]) :]
-        delimiter = _sniff(top[above], "Delimiter") or ","
-        # The sample's own header must not be all that is judged, as only the rows show how quotes are escaped.
-        backslash = (
-            request.quoted and '\\"' in text[: 1 << 20] and _sniff(_whole_lines(text), "Escape", delimiter) == "\\"
-        )
+        delimiter = _sniff(_start_of(top[above]), "Delimiter") or ","
         lines = iter(text[: 1 << 20].splitlines(keepends=True))
         header = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t"))
         found = request.among(header, document.name)
         request.require(found, header, document.name)
         positions = {name: str(header.index(entry)) for name, entry in found.items()}
+        # The sample's own header must not be all that is judged, as only the rows show how quotes are escaped.
+        backslash = (
+            request.quoted and '\\"' in text[: 1 << 20] and _sniff(_whole_lines(text), "Escape", delimiter) == "\\"
+        )
         options = pacsv.ParseOptions(
             delimiter=delimiter,
             quote_char='"' if request.quoted else False,
@@ -87,6 +87,12 @@ def _parse(data: memoryview, width: int, columns: list[str], options: pacsv.Pars
         options,
         pacsv.ConvertOptions(column_types=types, include_columns=columns, check_utf8=False),
     )
+
+
+def _start_of(header: str) -> str:
+    """Enough to show the delimiter, as the sniffer takes 32 kB or more for each column. No quote is left open."""
+    start = header[:8192]
+    return start.rpartition('"')[0] if start != header and start.count('"') % 2 else start
 
 
 def _whole_lines(text: str) -> str:

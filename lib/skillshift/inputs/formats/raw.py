@@ -143,9 +143,10 @@ class Document:
         with self.stream() as stream:
             while (sample := stream.read(1 << 18)) and sample.isascii() and b"\0" not in sample:
                 pass
-            if not sample:
-                return "utf-8"
             sample += b"" if sample.count(b"\0") > 100 else stream.readline(1 << 22)
+        # The detector judges by how usual a text looks, and would take a rare Chinese name for Windows-1252.
+        if b"\0" not in sample and sample.decode(errors="ignore").encode() == sample:
+            return "utf-8"
         from charset_normalizer import from_bytes
 
         candidates = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]

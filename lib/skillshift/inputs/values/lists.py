@@ -85,7 +85,7 @@ def _bracketed(cell: str) -> list[str] | None:
     """A list as Python or NumPy prints it, a list of records, or one bare name in brackets."""
     if _QUOTED_LIST.fullmatch(cell):
         try:
-            return [ast.literal_eval(name) if "\\" in name else name[1:-1] for name in _QUOTED.findall(cell)]
+            return [_whole(ast.literal_eval(name)) if "\\" in name else name[1:-1] for name in _QUOTED.findall(cell)]
         except (ValueError, SyntaxError):
             return None
     if re.fullmatch(r"""\[[^,"'{\[\]]+\]""", cell):
@@ -93,7 +93,12 @@ def _bracketed(cell: str) -> list[str] | None:
     for parse in (json.loads, ast.literal_eval):
         try:
             records = [{key.lower(): value for key, value in record.items()} for record in parse(cell)]
-            return [str(record[next(filter(record.__contains__, NAME_FIELDS))] or "") for record in records]
+            return [_whole(record[next(filter(record.__contains__, NAME_FIELDS))] or "") for record in records]
         except (ValueError, SyntaxError, AttributeError, TypeError, StopIteration, RecursionError, MemoryError):
             continue
     return None
+
+
+def _whole(name: object) -> str:
+    """Escapes can spell a character in two halves. One half alone is a ValueError."""
+    return str(name).encode("utf-16", "surrogatepass").decode("utf-16")

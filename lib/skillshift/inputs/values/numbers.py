@@ -66,10 +66,10 @@ def _from_numbers(
     return Parsed(pa.array(result, from_pandas=True))
 
 
-def _readings(digits: str) -> dict[str, float]:
-    """The number under each decimal mark that can make sense of it."""
+def _readings(digits: str) -> dict[str, str]:
+    """The number, as Python writes it, under each decimal mark that can make sense of it."""
     matches = {mark: pattern.fullmatch(digits) for mark, pattern in _GROUPED.items()}
-    return {mark: float(re.sub(r"\D", "", m[1]) + "." + (m[2] or "0")) for mark, m in matches.items() if m}
+    return {mark: re.sub(r"\D", "", m[1]) + "." + (m[2] or "0") for mark, m in matches.items() if m}
 
 
 def _number(text: str, decimal: Convention, large: bool) -> float:
@@ -90,7 +90,7 @@ def _number(text: str, decimal: Convention, large: bool) -> float:
 def _amount(amount: re.Match[str], decimal: Convention, large: bool) -> float:
     digits = amount["digits"].strip()
     readings = _readings(digits)
-    if len(set(readings.values())) > 1:
+    if len(set(map(float, readings.values()))) > 1:
         # Pay of 55,000 and a rating of 5.125 are plain enough. Pay of 55.000 and a rating of 5,125 are not.
         safe = large == ("," in digits) or bool(amount["exponent"] or amount["thousands"])
         number = readings[decimal.assume(amount[0], ".", safe=safe)]
@@ -98,4 +98,4 @@ def _amount(amount: re.Match[str], decimal: Convention, large: bool) -> float:
         number = next(iter(readings.values()))
     else:
         raise Unreadable("is not a number")
-    return float(f"{amount['sign']}1{amount['exponent'] or ''}") * number * (1000 if amount["thousands"] else 1)
+    return float(amount["sign"] + number + (amount["exponent"] or "")) * (1000 if amount["thousands"] else 1)
