@@ -6,8 +6,8 @@ from skillshift.lake.tables import ALL
 
 _TOP = """# Tables
 
-Each is a Delta table in the folder of its name under the lake. `skillshift sql` knows them by name; in Spark SQL, write
-`` delta.`/path/to/lake/skills` ``. A type ending in `?` can be null.
+Each is a Delta table in the folder of its name under the lake. [SQL recipes](sql.md) shows how to query them.
+A type ending in `?` can be null.
 """
 
 

@@ -42,8 +42,22 @@ def test_project_files_are_valid(tmp_path):
 
 
 @pytest.mark.parametrize("query", blocks("sql"))
-def test_queries(demo, query):
-    assert len(skillshift.sql(query, lake=demo))
+def test_queries(demo, query, request):
+    if query.startswith("-- Spark SQL"):
+        assert request.getfixturevalue("spark").sql(query.replace("/data/lake", demo.as_posix())).collect()
+    else:
+        assert len(skillshift.sql(query, lake=demo))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        headings = re.findall(r"(?m)^#+ (.*)", file.read_text()) if anchor else []
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], (
+            anchor
+        )
 
 
 def test_commands_and_python(demo, monkeypatch, capsys):
