@@ -1,3 +1,3 @@
-from skillshift.cli import main
+from skillshift.cli import program
 
-raise SystemExit(main())
+raise SystemExit(program())

@@ -94,11 +94,12 @@ ROWS = st.lists(
 
 
 @settings(max_examples=15)
-@given(st.lists(st.tuples(st.sampled_from("abc"), st.none() | ROWS), min_size=3, max_size=5))
-def test_the_stated_rule_holds_whatever_the_history(steps):
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.none() | ROWS), min_size=3, max_size=5), st.sampled_from([80, 0]))
+def test_the_stated_rule_holds_whatever_the_history(steps, others):
     with tempfile.TemporaryDirectory() as folder, without_spark():
         shop, files = Workshop(folder), {}
-        for step, (name, rows) in enumerate([("base", [(0, "2024-01-01")]), *steps]):
+        base = [(n, "2024-01-01") for n in (0, *range(100, 100 + others))]  # Among many, only likely copies are listed.
+        for step, (name, rows) in enumerate([("base", base), *steps]):
             if rows:
                 files[name] = [ad(n, ["all", f"{step}.{row}"], date) for row, (n, date) in enumerate(rows)]
                 shop.write(f"ads/{name}.jsonl", files[name])

@@ -1,6 +1,8 @@
 """The command line: it parses, calls and prints. Nothing heavy is imported until a command needs it."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -48,6 +50,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("Interrupted. The lake shows the last finished run.", file=sys.stderr)
         return 130
     return 0
+
+
+def program() -> int:
+    """`main`, in a process of its own. Searching the imported libraries for garbage would cost it about a second."""
+    gc.set_threshold(100_000, 20, 100)
+    atexit.register(gc.freeze)
+    return main()
 
 
 def job(*stages: str) -> int:

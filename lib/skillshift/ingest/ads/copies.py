@@ -43,29 +43,29 @@ class Copies:
     fragments: frozenset[str]
     """The files with a row per skill, in which a differing copy may really be the rest of the ad."""
 
-    def write_keys(self, numbers: Sequence[int]) -> set[int]:
-        """Spread some pieces' ids over the buckets. Returns the pieces that hold rows of a retired file."""
+    def write_keys(self, numbers: Sequence[int], like: Sequence[int] | None = None) -> tuple[set[int], list[int]]:
+        """Spread some pieces' ids over the buckets; given the key files `like`, only ids that may be in those.
+
+        Returns the pieces that hold rows of a retired file, and the key file unless no id went into it.
+        """
         tables, outdated = [], set()
+        sought = [chunk for first in like or () for chunk in self.scratch.get(f"keys/{first}")["hash"].chunks]
         for number in numbers:
             piece = self.pieces[number]
-            columns = ["ad_id", "posted_date", "file", "row", "skill_ids"]
-            rows = load_piece(piece, self.ads, self.scratch, columns, tidy=False)
-            ids, files, skills = (rows[name].chunk(0) for name in ("ad_id", "file", "skill_ids"))
+            rows = load_piece(piece, self.ads, self.scratch, ["ad_id", *["file"] * bool(self.retired)], tidy=False)
+            ids = rows["ad_id"].chunk(0)
             offsets = np.frombuffer(ids.buffers()[1], np.int32)[ids.offset : ids.offset + len(ids) + 1]
-            keys = pa.table({
-                "hash": _hashes(offsets, np.frombuffer(ids.buffers()[2], np.uint8)),
-                "ad_id": ids,
-                "date": rows["posted_date"],
-                "file": pc.index_in(files.dictionary, pa.array(self.files, pa.string())).take(files.indices),
-                "row": rows["row"],
-                "skills": _signatures(skills.offsets.to_numpy(), skills.values.to_numpy()),
-                "piece": np.full(len(rows), number, np.int32),
-                "position": np.arange(len(rows), dtype=np.int32),
-            })  # fmt: skip
-            if piece.file and not (live := self.still_count(rows)).all():
+            hashes = _hashes(offsets, np.frombuffer(ids.buffers()[2], np.uint8))
+            wanted = self.still_count(rows) if piece.file and self.retired else np.ones(len(rows), bool)
+            if not wanted.all():
                 outdated.add(number)
-                keys = keys.filter(live)
-            tables.append(keys)
+            if like is not None:
+                wanted &= pc.is_in(hashes, pa.chunked_array(sought, pa.uint64())).to_numpy(zero_copy_only=False)
+            if wanted.any():
+                keys = self._keys(number, ids, hashes)
+                tables.append(keys if wanted.all() else keys.filter(wanted))
+        if not tables:
+            return outdated, []
         keys = pa.concat_tables(tables).combine_chunks()
         buckets = (keys["hash"].to_numpy() % np.uint64(BUCKETS)).astype(np.uint8)
         ordered = pa.record_batch({n: c.combine_chunks() for n, c in zip(keys.column_names, keys.columns, strict=True)})
@@ -73,7 +73,22 @@ class Copies:
         ends = np.cumsum(np.bincount(buckets, minlength=BUCKETS))
         slices = (ordered.slice(start, end - start) for start, end in zip([0, *ends], ends, strict=False))
         self.scratch.put_slices(f"keys/{numbers[0]}", ordered.schema, slices)
-        return outdated
+        return outdated, [numbers[0]]
+
+    def _keys(self, number: int, ids: pa.Array, hashes: NDArray[np.uint64]) -> pa.Table:
+        columns = ["posted_date", "file", "row", "skill_ids"]
+        rows = load_piece(self.pieces[number], self.ads, self.scratch, columns, tidy=False)
+        files, skills = (rows[name].chunk(0) for name in ("file", "skill_ids"))
+        return pa.table({
+            "hash": hashes,
+            "ad_id": ids,
+            "date": rows["posted_date"],
+            "file": pc.index_in(files.dictionary, pa.array(self.files, pa.string())).take(files.indices),
+            "row": rows["row"],
+            "skills": _signatures(skills.offsets.to_numpy(), skills.values.to_numpy()),
+            "piece": np.full(len(rows), number, np.int32),
+            "position": np.arange(len(rows), dtype=np.int32),
+        })  # fmt: skip
 
     def still_count(self, stored: pa.Table) -> NDArray[np.bool_]:
         files = stored["file"].chunk(0)

@@ -14,7 +14,7 @@ from skillshift.ingest.ads.copies import BUCKETS, Copies
 from skillshift.ingest.ads.pieces import Piece, load_piece, stored_piece
 from skillshift.inputs.accounts import Account
 from skillshift.lake.datafiles import DataFile, Writer
-from skillshift.lake.engine.tasks import batched
+from skillshift.lake.engine.tasks import Tasks, batched
 from skillshift.lake.tables.ads import ADS, DUPLICATE_ADS
 from skillshift.lake.transaction import Transaction
 
@@ -40,15 +40,14 @@ def write_ads(
         return dict(accounts)
     fragments = frozenset(name for name, each in accounts.items() if ask_if_split and each.details["one_row_per_skill"])
     copies = Copies(transaction.declared(ADS), transaction.scratch, pieces, sorted(accounts), retired, fragments)
-    run, rows = transaction.tasks.map, sum(piece.rows for piece in pieces)
+    run = transaction.tasks.map
+    outdated, key_files, rows = _list_ids(copies, transaction.tasks)
+    buckets = batched(range(BUCKETS), lambda _: rows / BUCKETS, sizes.TASK_KEYS) if key_files else []
+    verdicts = run(
+        "settling copies", partial(copies.settle, key_files=key_files), buckets, small=rows <= sizes.SMALL_ROWS
+    )
 
-    groups = batched(range(len(pieces)), lambda number: pieces[number].bytes, 2 * sizes.TASK_BYTES)
-    outdated = run("listing ids", copies.write_keys, groups, small=rows <= sizes.SMALL_ROWS)
-    buckets = batched(range(BUCKETS), lambda _: rows / BUCKETS, sizes.TASK_KEYS)
-    settle = partial(copies.settle, key_files=[group[0] for group in groups])
-    verdicts = run("settling copies", settle, buckets, small=rows <= sizes.SMALL_ROWS)
-
-    changed = set(range(len(fresh))).union(*outdated, *(verdict.changed for verdict in verdicts))
+    changed = set(range(len(fresh))).union(outdated, *(verdict.changed for verdict in verdicts))
     by_year: dict[int, list[int]] = defaultdict(list)
     for number in sorted(changed):
         by_year[pieces[number].year].append(number)
@@ -66,6 +65,33 @@ def write_ads(
     return {name: settled(account) for name, account in accounts.items()}
 
 
+def _list_ids(copies: Copies, tasks: Tasks) -> tuple[set[int], list[int], int]:
+    """The pieces with retired rows, the key files, and about how many ids those hold.
+
+    The lake's ads all differ. So if few ids are new or are known copies, only the stored ads that share one are listed.
+    """
+    pieces, outdated, key_files = copies.pieces, set[int](), list[int]()
+
+    def size(numbers: Sequence[int]) -> int:
+        return sum(pieces[number].rows for number in numbers)
+
+    def list_some(numbers: Sequence[int], like: list[int] | None = None) -> None:
+        groups = batched(numbers, lambda number: pieces[number].bytes, 2 * sizes.TASK_BYTES)
+        small = size(numbers) <= sizes.SMALL_ROWS
+        for retired, written in tasks.map("listing ids", partial(copies.write_keys, like=like), groups, small=small):
+            outdated.update(retired)
+            key_files.extend(written)
+
+    settled = [number for number, piece in enumerate(pieces) if piece.file and not piece.duplicates]
+    others = sorted(set(range(len(pieces))).difference(settled))
+    if size(others) > min(sizes.TASK_KEYS, size(settled) / 4):
+        list_some(range(len(pieces)))
+        return outdated, key_files, size(range(len(pieces)))
+    list_some(others)
+    list_some(settled, list(key_files))
+    return outdated, key_files, 2 * size(others)
+
+
 @dataclass(frozen=True)
 class _PieceWriter:
     copies: Copies
@@ -76,14 +102,15 @@ class _PieceWriter:
     def write(self, numbers: Sequence[int]) -> list[DataFile]:
         """Write some pieces of one year."""
         copies, scratch = self.copies, self.copies.scratch
-        moves = pa.concat_tables(scratch.get(f"moves/{first}") for first in self.move_files)
+        moves = [scratch.get(f"moves/{first}") for first in self.move_files]
         columns = [column.name for column in copies.ads.stored]
         kept, lost = [], []
         for number in numbers:
             piece = copies.pieces[number]
             rows = load_piece(piece, copies.ads, scratch, columns, tidy=True)
             loses = np.full(len(rows), piece.duplicates)
-            loses[moves["position"].filter(pc.equal(moves["piece"], number)).to_numpy()] = not piece.duplicates
+            for each in moves:
+                loses[each["position"].filter(pc.equal(each["piece"], number)).to_numpy()] = not piece.duplicates
             live = copies.still_count(rows) if piece.file else np.ones(len(rows), bool)
             rows = pa.table(rows.columns, names=columns)  # Stored pieces say NOT NULL and staged ones do not.
             kept.append(rows if live.all() and not loses.any() else rows.filter(live & ~loses))
