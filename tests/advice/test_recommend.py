@@ -188,3 +188,10 @@ def test_a_month_that_has_only_begun_is_no_fall_in_demand(shop):
     )
     shop.run('[ads]\npath = "ads.jsonl"')
     assert skillshift.recommend("1", lake=shop.lake)[["demand", "demand_change"]].to_numpy().tolist() == [[36, 0]]
+
+
+def test_a_last_year_without_occupations_is_passed_over(shop):
+    coded = [ad(n, ["all", "ab"[n % 2]], "2023-12-31", occupation="AB"[n % 2]) for n in range(60)]
+    shop.write("ads.jsonl", [*coded, *(ad(n, ["all", "a"], "2024-12-31") for n in range(60, 120))])
+    shop.run('[ads]\npath = "ads.jsonl"', ["ingest", "space"])
+    assert skillshift.recommend(skills="a", lake=shop.lake).set_index("occupation")["demand"]["A"] == 30

@@ -78,6 +78,7 @@ def demand_for(facts: Facts, region: str | None, period: str | None, baseline: s
 def _latest_whole_months(facts: Facts) -> Period:
     """The last twelve months with ads, or as many as there are. A month that has only begun is left out."""
     years, postings = facts.snapshot.frame(YEAR_SUMMARY), facts.ads.postings
+    years = years[years["year"].isin(facts.ads.years)]  # Later ads may lack occupations.
     start, end = years["first_date"].min(), years["last_date"].max()
     if postings.loc[postings["year"] == end.year, "month"].isna().any():
         return Period(end.year * 12, end.year * 12 + 11)
