@@ -52,7 +52,7 @@ PUBLISHED = {
     "occupations: automation": ["gcn", "decision_tree", "random_forest", "adaboost", "lightgbm"],
     "tasks: automation": [
         *["default", "logistic", "svm", "random_forest", "bilstm", "gru", "conv1d", SMALL],
-        *[SMALL | {"augment": "balanced"}, SMALL | {"augment": 2}],
+        *[{"model": "logistic", "augment": "balanced"}, {"model": "logistic", "augment": 2}, SMALL | {"augment": 2}],
         *[f"transformer:{name}" for name in (DISTILBERT, BERT, "albert/albert-base-v2", "google/electra-base-discriminator")],
     ],
     "skills: automation": [
@@ -98,7 +98,7 @@ def compare(study, plan, only, text_rounds):
                 how="all"
             )
             figures = [f"{metric} {row.value:.3f} ({row['std']:.3f})" for metric, row in shown.iterrows()]
-            if lesson.checks:
+            if lesson.checks and "trials" not in recipe.name:
                 weights = protocol.train(lesson.examples, job)
                 for held in lesson.checks.values():
                     found = protocol.check(weights, held, job)["value"]

@@ -52,7 +52,7 @@ def class_terms(weights: Sequence[Mapping[str, float]], labels: Positions, class
         (label, term, weight)
         for label, own in zip(labels, weights, strict=True)
         for term, weight in own.items()
-        if term not in ENGLISH_STOP_WORDS and term[:1].isalpha() and len(term) > 1
+        if term not in ENGLISH_STOP_WORDS and term != "using" and term[:1].isalpha() and len(term) > 1
     ]
     totals = pd.DataFrame(cells, columns=["label", "term", "weight"]).groupby(["term", "label"])["weight"].sum()
     table, rows = totals.unstack(fill_value=0) if cells else pd.DataFrame(), []

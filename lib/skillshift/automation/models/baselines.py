@@ -56,7 +56,7 @@ def _classifier(name: str, seed: int) -> Any:
         case "lightgbm":
             from lightgbm import LGBMClassifier
 
-            return LGBMClassifier(min_child_samples=5, random_state=seed, verbose=-1)
+            return LGBMClassifier(min_child_samples=5, random_state=seed, verbose=-1, n_jobs=1)
         case _:
             return LogisticRegression(class_weight="balanced", max_iter=1000)
 

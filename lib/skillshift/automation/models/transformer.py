@@ -90,7 +90,9 @@ def _attempt(taught: Examples, validation: Examples, job: Job) -> tuple[float, W
     logits = _logits(model, validation.items, job)
     temperature = fit_temperature(logits, validation.labels)
     loss = -log_softmax(logits / temperature, axis=1)[np.arange(len(logits)), validation.labels].mean()
-    return float(loss), descent.arrays_of(model) | {"temperature": np.array(temperature)}
+    counts = np.bincount(taught.labels, minlength=len(job.classes))
+    leaning = 1 / np.maximum(counts, 1) if len(counts) > 2 else np.ones(2)  # Or the middle class would take all.
+    return float(loss), descent.arrays_of(model) | {"temperature": np.array(temperature), "leaning": leaning}
 
 
 def fit(examples: Examples, job: Job) -> Weights:
@@ -121,7 +123,8 @@ def restored(weights: Weights, job: Job, **options: str) -> Any:
 
 
 def predict(weights: Weights, items: Sequence[str], job: Job) -> Verdicts:
-    return Verdicts.of(softmax(_logits(restored(weights, job), items, job) / weights["temperature"], axis=1))
+    logits = _logits(restored(weights, job), items, job)
+    return Verdicts.of(softmax(logits / weights["temperature"], axis=1), weights["leaning"])
 
 
 def attention(weights: Weights, texts: Sequence[str], job: Job) -> list[dict[str, float]]:
