@@ -37,7 +37,7 @@ def test_votes_long_or_wide(shop):
 
 
 def test_ratings_are_averaged_and_cut(shop):
-    ratings = "text,rating\na,1\na,3\nb,1.99\nc,3\n"
+    ratings = "text,rating\na,1\na,3\nb,1.99\nc,3\nTotal,8.99\n"
     toml = '[labels]\npath = "ratings.csv"\ncuts = [2, 3]\n'
     assert taught(shop, toml, ratings=ratings) == {"a": "complementarity", "b": "negligibility", "c": "substitution"}
     assert taught(shop, toml + "falling = true") == {"a": "complementarity", "b": "substitution", "c": "negligibility"}

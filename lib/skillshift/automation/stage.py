@@ -18,12 +18,11 @@ from skillshift.lake.engine.tasks import Engine
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables import automation as tables
 from skillshift.lake.tables import work as inputs
-from skillshift.lake.tables.reference import OCCUPATIONS, PROFILES
 from skillshift.lake.tables.scores import MODEL_SCORES
 from skillshift.lake.tables.space import SKILL_DEMAND
 from skillshift.lake.transaction import Plan, Transaction, is_current
 from skillshift.messages import log
-from skillshift.occupations import ad_side
+from skillshift.occupations import facts
 from skillshift.options import Options
 from skillshift.project import Project
 from skillshift.settings.automation import WORDS, Automation, Recipe, Scoring
@@ -32,7 +31,7 @@ from skillshift.text.markup import plain_text
 from skillshift.text.pretrained import require_extra
 
 _OWN_INPUTS = (table for table in vars(inputs).values() if isinstance(table, Table))
-_READS = (*_OWN_INPUTS, OCCUPATIONS, PROFILES, SKILL_DEMAND, *ad_side.READS)
+_READS = (*_OWN_INPUTS, SKILL_DEMAND, *facts.READS)
 _WRITES = tuple(table for table in vars(tables).values() if isinstance(table, Table))
 _SUBJECTS = ("tasks", "skills", "occupations")
 _MOST_DOMAIN_TEXTS = 200_000

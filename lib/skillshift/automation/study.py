@@ -107,7 +107,8 @@ class Study:
             "recipe": job.recipe.model_dump_json(exclude={"adapt_to"}),
             "fingerprint": fingerprint,
         }
-        applied = getattr(self, f"_score_{lesson.subject}")(lesson, weights, job)
+        apply = {"tasks": self._score_tasks, "skills": self._score_skills, "occupations": self._score_occupations}
+        applied = apply[lesson.subject](lesson, weights, job)
         provenance = {"scorer": lesson.scorer, "score": lesson.score, "labels": lesson.source, "held_out_f1": f1}
         for table, parts in (results | applied | {tables.AUTOMATION_SCORERS: [pd.DataFrame([scorer])]}).items():
             self._results[table] += [part.assign(**provenance) for part in parts]

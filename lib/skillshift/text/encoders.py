@@ -15,7 +15,7 @@ MAX_TOKENS = 128
 
 
 def batches(tokenizer: Any, texts: Sequence[str], limit: int = MAX_TOKENS) -> Iterator[tuple[list[int], Any]]:
-    """The positions of some texts, and their tokens on the device. Texts of like length go together, to save padding."""
+    """The positions of some texts, and their tokens on the device. Like lengths go together, to save padding."""
     budget = 2048 if pretrained.device() == "cpu" else 32768
     for start in range(0, len(texts), 50_000):
         ids = tokenizer(list(texts[start : start + 50_000]), truncation=True, max_length=limit)["input_ids"]

@@ -8,7 +8,6 @@ from typing import Any
 from skillshift.errors import SkillshiftError
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-MPNET = "sentence-transformers/all-mpnet-base-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from skillshift.errors import SkillshiftError
-from skillshift.ingest.reference.loading import Frames, Loader, Preset
+from skillshift.ingest.reference.loading import TOTALS, Frames, Loader, Preset
 from skillshift.ingest.reference.presets import ONET_CODE
 from skillshift.ingest.reference.work import ONET_ACTIVITIES
 from skillshift.inputs.fields import Field, Layout
@@ -103,7 +103,10 @@ def _votes(loader: Loader, settings: Labels) -> pd.DataFrame:
     judgement = _FIELDS[3 if settings.cuts else 2]
     raters = {f"rater {name}": [name] for name in settings.raters}
     fields = (*_FIELDS, *(Field(name, judgement.kind, bounds=_ANY) for name in raters))
-    mapped = settings.model_copy(update={"columns": settings.columns | raters})
+    found = {} if settings.layout else loader.header("labels", settings, _FIELDS)[1]
+    subject = next((name for name in ("text", "occupation") if name in found), None)
+    totals = {subject: list(TOTALS)} if subject else {}
+    mapped = settings.model_copy(update={"columns": settings.columns | raters, "drop": totals | settings.drop})
     rows = loader.load("labels", mapped, fields, loader.preset("labels", settings, _PRESETS))
     if raters:
         rows = rows.drop(columns=["rater", judgement.name])
