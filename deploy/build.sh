@@ -38,7 +38,7 @@ chmod +x "$environment/python"
 if [[ -z "$code_only" ]]; then
     mkdir -p "$environment/cache"
     SKILLSHIFT_OFFLINE="" HF_HUB_OFFLINE=0 SKILLSHIFT_PYTHON="$python" \
-        "$environment/python" -m skillshift fetch ${fetch[@]+"${fetch[@]}"}
+        "$environment/python" -S -m skillshift fetch ${fetch[@]+"${fetch[@]}"}
     chmod -R a+rX "$environment"
 fi
 

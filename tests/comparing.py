@@ -37,7 +37,7 @@ def heads(lake):
     return {name: _ordered(log.to_pyarrow_dataset().to_table()) for name, log in logs.items()}
 
 
-def differences(ours, theirs, ignore=()):
+def differences(ours, theirs, ignore=(), within=1e-12):
     """The tables and columns that differ. Sums may be taken in another order."""
     found = sorted(set(ours) ^ set(theirs))
     for name in sorted(set(ours) & set(theirs)):
@@ -47,7 +47,7 @@ def differences(ours, theirs, ignore=()):
             continue
         for column in (column for column in left.column_names if column not in ignore):
             if pa.types.is_floating(left[column].type):
-                same = np.allclose(left[column].to_numpy(), right[column].to_numpy(), 1e-9, 1e-12, equal_nan=True)
+                same = np.allclose(left[column].to_numpy(), right[column].to_numpy(), 1e-9, within, equal_nan=True)
             else:
                 same = left[column].equals(right[column].cast(left[column].type))
             found += [] if same else [f"{name}.{column}"]

@@ -1,5 +1,6 @@
 """Real servers on loopback, for the length of a test."""
 
+import http.server
 import json
 import os
 import shutil
@@ -8,8 +9,10 @@ import subprocess
 import sys
 import sysconfig
 import tarfile
+import threading
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -61,6 +64,15 @@ def running(line, log, environment=None):
 def wait_to_say(process, log, words):
     wait_for(lambda: words in log.read_text() or process.poll() is not None, f"{words!r} in {log}")
     assert words in log.read_text(), log.read_text()[-3000:]
+
+
+@contextmanager
+def web_server(folder):
+    handler = partial(http.server.SimpleHTTPRequestHandler, directory=folder)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
 
 
 @contextmanager

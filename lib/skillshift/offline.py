@@ -1,16 +1,15 @@
 """Fetching beforehand what a run would download, for machines with no internet."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 
-from skillshift.inputs.files import find_files, is_url
+from skillshift.inputs.files import find_files, ingested_inputs, is_url
 from skillshift.lake import storage
 from skillshift.lake.engine import jars
 from skillshift.project import Project, load_project
 from skillshift.settings.automation import WORDS, Recipe
-from skillshift.settings.section import Input
 from skillshift.text import pretrained
 
 
@@ -19,7 +18,7 @@ def fetch(projects: Sequence[str | os.PathLike[str]], *, models: Sequence[str] =
     loaded = [load_project(path, downloads="") for path in projects]
     rows = [("jar", jar.name) for jar in jars.fetch_jars(s3=s3)]
     for project in loaded:
-        for settings in _inputs(project):
+        for settings in (*ingested_inputs(project), *filter(None, (each.adapt_to for each in _recipes(project)))):
             rows += [("file", file.name) for file in find_files(filter(is_url, settings.path), project, settings)]
     for name in dict.fromkeys([*models, *(name for project in loaded for name in _models(project))]):
         for part in ("AutoTokenizer", "AutoModel"):
@@ -34,19 +33,14 @@ def _recipes(project: Project) -> list[Recipe]:
     return [recipe for scoring in scorings for recipe in (scoring.model, *scoring.compare)]
 
 
-def _inputs(project: Project) -> Iterator[Input]:
-    yield from project.reference_inputs()
-    yield from (recipe.adapt_to for recipe in _recipes(project) if recipe.adapt_to)
-    if ads := project.ads:
-        yield from (ads, Input.model_construct(path=ads.skills_path))
-        yield from (names for each in (ads.extract, ads.coding) if each for names in each.lists)
-
-
 def _models(project: Project) -> list[str]:
     """The encoders that a project names, and the default ones of the features that it uses."""
     names = [recipe.encoder for recipe in _recipes(project) if recipe.encoder and recipe.encoder != WORDS]
-    if any(recipe.model == "default" and not recipe.encoder for recipe in _recipes(project)):
-        names += [pretrained.MINILM, pretrained.MULTILINGUAL]
+    for subject, encoder in (("tasks", pretrained.MINILM), ("skills", pretrained.MULTILINGUAL)):
+        if getattr(project.automation, subject).model == Recipe() and any(
+            each.of == subject for each in project.labels
+        ):
+            names.append(encoder)
     if ads := project.ads:
         if ads.extract and ads.extract.matcher == "semantic":
             names.append(ads.extract.model or pretrained.MINILM)

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from skillshift.errors import SkillshiftError
-from skillshift.inputs.files import is_delta_table
+from skillshift.inputs.files import ingested_inputs, is_delta_table
 from skillshift.lake import lock
 from skillshift.lake.engine.tasks import Engine
 from skillshift.lake.history import Run
@@ -105,7 +105,7 @@ def _plan(name: str, project: Project, snapshot: Snapshot, engine: Engine, optio
 
 
 def _engine(project: Project) -> Engine:
-    inputs = [*([project.ads] if project.ads else []), *project.reference_inputs()]
+    inputs = list(ingested_inputs(project))
     delta = any(each.table or any(is_delta_table(path, project) for path in each.path) for each in inputs)
-    addresses = [project.lake, *(project.ads.skills_path if project.ads else []), *(p for i in inputs for p in i.path)]
+    addresses = [project.lake, *(path for each in inputs for path in each.path)]
     return Engine(project.engine, project.remote, project.spark_settings, delta=delta, s3=any(map(is_s3, addresses)))

@@ -1,9 +1,6 @@
 """Everything at once: a full build, nodes with a bare Python, no way to download, S3, raw ads, and every stage."""
 
-import functools
-import http.server
 import subprocess
-import threading
 import tomllib
 
 import pandas as pd
@@ -14,7 +11,7 @@ import pytest
 from deltalake import write_deltalake
 
 from comparing import contents, differences
-from servers import KEY, SECRET, build, node, running, standalone
+from servers import KEY, SECRET, build, node, running, standalone, web_server
 from skillshift.demo.ads import make_ads
 from skillshift.demo.market import YEARS, load_market
 from skillshift.lake import storage
@@ -54,13 +51,10 @@ def test_a_build_runs_every_stage_offline(demo, s3, all_in_tasks, tmp_path):
     # One input becomes a public file, and another a Delta table, which Spark itself must read from S3.
     rows = pacsv.read_csv(site.folder / "synthetic-profiles.csv")
     write_deltalake(f"{BUCKET}/profiles", rows, storage_options=storage.delta_options(BUCKET))
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site.folder)
-    with http.server.HTTPServer(("127.0.0.1", 0), handler) as web:
-        threading.Thread(target=web.serve_forever, daemon=True).start()
-        project = project.replace('"synthetic-education', f'"http://127.0.0.1:{web.server_port}/synthetic-education')
+    with web_server(site.folder) as public:
+        project = project.replace('"synthetic-education', f'"{public}/synthetic-education')
         site.write("project.toml", project.replace('"synthetic-profiles.csv"', f'"{BUCKET}/profiles"'))
         built = build(tmp_path / "dist", "--s3", site.project)
-        web.shutdown()
 
     bare, log = node(tmp_path, libraries=False), tmp_path / "driver.log"
     keyless = bare | {"AWS_ACCESS_KEY_ID": "AKIAWRONGKEY", "AWS_SECRET_ACCESS_KEY": "wrong-secret"}
@@ -72,7 +66,12 @@ def test_a_build_runs_every_stage_offline(demo, s3, all_in_tasks, tmp_path):
         with running(line, log, driver) as job:
             assert job.wait(1500) == 0, log.read_text()
     assert list(Snapshot(lake).latest) == list(STAGES)
-    assert set(differences(contents(lake), contents(site.lake))) <= {"input_files.file", "input_files.checksum", "input_files.details"}  # fmt: skip
+    ours, theirs = contents(lake), contents(site.lake)
+    moved = {"input_files.file", "input_files.checksum", "input_files.details"}
+    # Trained models differ in their last digits with the number of threads.
+    assert set(differences(ours, theirs, within=1e-3)) <= {*moved, "automation_models.content"}
+    untrained = [name for stage in ("space", "adoption") for name in Snapshot(lake).latest[stage].versions_written]
+    assert not differences(*({name: each[name] for name in ("ads", *untrained)} for each in (ours, theirs)))
     logs = [*tmp_path.glob("*.log"), *tmp_path.glob("worker?/*/*/std*"), *tmp_path.glob("eventlog*/events*")]
     assert len(logs) == 4 + 4 + 1
     assert not [file for file in logs if KEY in file.read_text() or SECRET in file.read_text()]

@@ -100,8 +100,10 @@ def test_every_form_gives_the_same_ads(shop, name):
     assert shop.counts() == (3, 3, 0, 0, 0)
 
 
-def test_rare_characters_in_utf_8_are_not_taken_for_another_encoding():
-    content = "person,skills\n秸惮秤酚秸惮秤酚秸,Skill 0;Skill 2\n" + "Ann Lee,Skill 1;Skill 3\n" * 11
+@pytest.mark.parametrize("name", ["秸惮秤酚秸惮秤酚秸", "\x1b[31mZoë\x1b[0m"])
+@pytest.mark.parametrize("rows", [0, 11])
+def test_unusual_utf_8_is_not_taken_for_another_encoding(name, rows):
+    content = f"person,skills\n{name},Skill 0;Skill 2\n" + "Ann Lee,Skill 1;Skill 3\n" * rows
     assert Document("x", lambda: io.BytesIO(content.encode())).text(None).read() == content
 
 

@@ -5,7 +5,7 @@ import glob
 import hashlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -49,6 +49,14 @@ class InputFile:
 def described(address: str, name: str) -> InputFile:
     about = storage.info(address)
     return InputFile(name, address, about.size, f"{about.size} bytes, changed at {about.mtime_ns}")
+
+
+def ingested_inputs(project: Project) -> Iterator[Input]:
+    """Everything in a project that names files or a table for `ingest`."""
+    yield from project.reference_inputs()
+    if ads := project.ads:
+        yield from (ads, Input.model_construct(path=ads.skills_path))
+        yield from (names for each in (ads.extract, ads.coding) if each for names in each.lists)
 
 
 def is_delta_table(path: str, project: Project) -> bool:
