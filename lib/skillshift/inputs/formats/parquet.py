@@ -21,7 +21,7 @@ def read(document: Document, request: Request) -> Iterator[RawBatch]:
         ways = {name: follow(shape, name, document.name, named_items=name in request.lists) for name in request.wanted}
         paths = {name: path for name, path in ways.items() if path}
         request.require(paths, dotted_names(shape), document.name)
-        columns = list({path[0]: None for path in paths.values()}) or None
+        columns = list({str(path[0]): None for path in paths.values()}) or None
         # Text that the file stores as a dictionary stays one, so a name is handled once, not once per mention.
         first = metadata.row_group(0) if metadata.num_row_groups else None
         leaves = [first.column(index) for index in range(metadata.num_columns)] if first else []
