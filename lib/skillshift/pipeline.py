@@ -89,7 +89,8 @@ def run_project(project: Project, named: Sequence[str], options: Options, *, unl
             if plan.up_to_date:
                 log.info(f"{name}: up to date")
                 continue
-            if plan.needs_engine or ("space" in wanted and any(table.name == ADS.name for table in plan.writes)):
+            whole_space = "space" in wanted and (options.force or "space" not in snapshot.latest)
+            if plan.needs_engine or (whole_space and any(table.name == ADS.name for table in plan.writes)):
                 engine.start()
             runs.append(Transaction(name, plan, snapshot, engine).execute(synthetic=project.synthetic))
             for line in f"{runs[-1].message} [{runs[-1].seconds:.1f} s]".splitlines():

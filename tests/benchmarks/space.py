@@ -78,9 +78,8 @@ def month(folder, engines):
         shutil.copy(early / "month.parquet", early / "ads")
         added = report("  adding the month", update(early, engine)).seconds
         start = report("  starting a session", measure(sys.executable, "-c", SESSION.format(engine))).seconds
-        print(
-            f"  {(added - start) / (whole - start):.2f} of a full run, session start aside; {added / whole:.2f} with it"
-        )
+        # So small an update starts no session, so only the full run has one to leave aside.
+        print(f"  {added / whole:.3f} of a full run; {added / (whole - start):.3f} of one less its session's start")
 
 
 def shapes(folder, engines):

@@ -24,7 +24,8 @@ def test_a_second_demo_computes_nothing_and_its_suggestions_work(demo, capsys):
     with without_spark():
         assert main(["demo", "--lake", str(demo)]) == 0
     assert len(skillshift.sql("FROM runs", lake=demo)) == runs
-    steps = capsys.readouterr().out.partition("Try next:")[2].strip().splitlines()
+    *steps, _, last = capsys.readouterr().out.partition("Try next:")[2].strip().splitlines()
+    assert last == f"Open the explorer: {demo / 'explorer.html'}"
     assert len(steps) > 3
     assert [main(shlex.split(step)[1:]) for step in steps] == [0] * len(steps)
 

@@ -107,9 +107,12 @@ def test_a_lake_that_is_only_ingested_says_what_would_fill_it(shop, embedded):
     assert "would fill this: `[moves]`" in file.read_text("utf-8")
 
 
-def test_a_figure_that_advice_cannot_give_costs_only_itself(shop, embedded, capsys):
-    coded = [ad(n, "abc"[: n % 3 + 1], "2020-01-01", occupation=str(n % 3)) for n in range(120)]
-    shop.write("ads.jsonl", coded + [ad(500 + n, "ab") for n in range(120)])
+def test_a_figure_that_advice_cannot_give_costs_only_itself(shop, embedded, capsys, monkeypatch):
+    def refuse(*_):
+        raise skillshift.SkillshiftError("The lake has no ads for then.")
+
+    monkeypatch.setattr("skillshift.advice.demand._postings", refuse)
+    shop.write("ads.jsonl", [ad(n, "abc"[: n % 3 + 1], occupation=str(n % 3)) for n in range(120)])
     shop.run('[ads]\npath = "ads.jsonl"', ["ingest", "space"])
     page = embedded(skillshift.explore(shop.folder / "page.html", lake=shop.lake))
     assert "moves" not in page

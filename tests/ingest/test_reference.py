@@ -95,7 +95,11 @@ def test_profiles_wide_or_long(shop, text):
 )
 def test_education_wide_or_long(shop, text):
     ingest(shop, education=text)
-    assert shop.rows("FROM education ORDER BY ALL") == [("1", "Law", 5), ("2", "Art", 3), ("2", "Law", 1)]
+    assert shop.rows("SELECT occupation, field, workers FROM education ORDER BY ALL") == [
+        ("1", "Law", 5),
+        ("2", "Art", 3),
+        ("2", "Law", 1),
+    ]
 
 
 def test_a_chain_of_weighted_crosswalks_by_hand(shop):
@@ -163,7 +167,7 @@ def test_only_what_changed_is_redone(shop):
     shop.run('[ads]\npath = "ads.jsonl"\n[occupations]\npath = "o.csv"')
     assert shop.run().empty
     shop.write("o.csv", "occupation,salary\n1,200\n")
-    assert list(shop.run()["stage"]) == ["ingest"]
+    assert list(shop.run()["stage"]) == ["ingest", "maps"]
     shop.run('[ads]\npath = "ads.jsonl"')
     assert shop.rows("SELECT (SELECT count(*) FROM occupations), (SELECT count(*) FROM ads)") == [(0, 5)]
 
@@ -177,7 +181,7 @@ def test_totals_and_remarks_are_not_data(shop):
     )
     assert shop.rows("SELECT occupation, year FROM occupations") == [("1", 2024), ("2", 2024)]
     assert shop.rows("FROM profiles") == [("1", "Maths", 2), ("2", "Maths", 3)]
-    assert shop.rows("FROM education") == [("1", "Law", 5), ("2", "Law", 1)]
+    assert shop.rows("SELECT occupation, field, workers FROM education") == [("1", "Law", 5), ("2", "Law", 1)]
 
 
 def test_a_count_with_a_point_is_not_guessed(shop):
@@ -190,3 +194,10 @@ def test_a_count_with_a_point_is_not_guessed(shop):
 def test_a_long_table_with_other_headings_is_not_taken_for_a_matrix(shop):
     with pytest.raises(SkillshiftError, match="has no column 'source'"):
         ingest(shop, moves="occ2019,occ2020\n10,20\n20,10\n")
+
+
+def test_a_crosswalk_with_a_weight_missing_is_refused(shop):
+    shop.write("occupations.csv", "occupation,employment\na,100\n")
+    shop.write("walk.csv", "from,to,weight\n" + "".join(f"a,{n},1\n" for n in range(20)) + "a,m,n/a\n")
+    with pytest.raises(SkillshiftError, match=r"no usable weight at .*row 22"):
+        shop.run('[occupations]\npath = "occupations.csv"\ncrosswalk = "walk.csv"')

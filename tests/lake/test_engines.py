@@ -25,7 +25,8 @@ PROJECT = '[ads]\npath = "ads"\n'
 @pytest.fixture
 def site(tmp_path, spark, monkeypatch):
     """A project folder in which even the smallest work goes to the engine."""
-    for name in ("SMALL_FILES", "SMALL_CHECKSUMS", "SMALL_ROWS"):
+    monkeypatch.setattr("skillshift.space.stage.SMALL_UPDATE", -1)
+    for name in ("SMALL_FILES", "SMALL_CHECKSUMS", "SMALL_ROWS", "SMALL_SEARCH"):
         monkeypatch.setattr(sizes, name, -1)
     return Workshop(tmp_path)
 

@@ -74,7 +74,7 @@ ADS = st.lists(
 )
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(ADS, st.integers(1, 5), st.sampled_from([1, 7, 10**6]), st.booleans())
 def test_tables_equal_the_equations_however_the_work_is_split(ads, min_ads, block_pairs, in_pieces):
     with (

@@ -89,7 +89,7 @@ occupations = { compare = "ratings_logistic", rounds = 2 }
 
 [transitions]
 folds = 3
-repeats = 2
+repeats = 1
 
 [mobility]
 bootstrap = 50

@@ -25,6 +25,8 @@ from skillshift.space.tasks import SKILL_NAMES, SpaceTasks, named_neighbours
 from skillshift.space.year import count_chunk, outline
 
 CHUNK_BYTES = 48 << 20
+SMALL_UPDATE = 48 << 20
+"""Up to so many bytes of ads, the driver has updated a lake before Spark could have started."""
 _CHUNK_ADS = 1_500_000
 _READS = (ADS, SKILLS)
 _WRITES = (
@@ -58,6 +60,7 @@ def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> 
     last = lake.latest.get("space")
     done = last.state["years"] if last and last.settings == meaning and not options.force else {}
     stale = {year: own for year, own in files.items() if done.get(str(year)) != prints[str(year)]}
+    small = bool(done) and sum(file.size for own in stale.values() for file in own) <= SMALL_UPDATE
 
     def work(transaction: Transaction) -> str:
         for table in _WRITES:
@@ -66,16 +69,20 @@ def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> 
         if last and last.versions_read[SKILLS.name] != lake.versions[SKILLS.name]:
             _rename_neighbours(names, transaction)
         if stale:
-            _compute(list(stale.values()), names, settings, transaction)
+            _compute(list(stale.values()), names, settings, transaction, small=small)
         kept = f"; {len(files) - len(stale)} unchanged" if len(stale) < len(files) else ""
         return f"computed {listed(stale, 12) or 'no year'}{kept}"
 
     current = not stale and is_current("space", meaning, _READS, lake)
-    return Plan(_WRITES, meaning, work, _READS, {"years": prints}, up_to_date=current, needs_engine=bool(stale))
+    return Plan(
+        _WRITES, meaning, work, _READS, {"years": prints}, up_to_date=current, needs_engine=bool(stale) and not small
+    )
 
 
-def _compute(files: Sequence[Sequence[DataFile]], names: pa.Array, settings: Space, transaction: Transaction) -> None:
-    run, scratch = transaction.tasks.map, transaction.scratch
+def _compute(
+    files: Sequence[Sequence[DataFile]], names: pa.Array, settings: Space, transaction: Transaction, *, small: bool
+) -> None:
+    run, scratch = transaction.tasks.in_threads if small else transaction.tasks.map, transaction.scratch
     chunks = [chunk for own in files for chunk in chunks_of(own, CHUNK_BYTES, _CHUNK_ADS)]
     counts = run("counting skills", partial(count_chunk, skills=len(names), dimensions=settings.dimensions), chunks)
     years = []

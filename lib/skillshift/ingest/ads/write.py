@@ -77,8 +77,9 @@ def _list_ids(copies: Copies, tasks: Tasks) -> tuple[set[int], list[int], int]:
 
     def list_some(numbers: Sequence[int], like: list[int] | None = None) -> None:
         groups = batched(numbers, lambda number: pieces[number].bytes, 2 * sizes.TASK_BYTES)
-        small = size(numbers) <= sizes.SMALL_ROWS
-        for retired, written in tasks.map("listing ids", partial(copies.write_keys, like=like), groups, small=small):
+        small = size(numbers) <= (sizes.SMALL_ROWS if like is None else sizes.SMALL_SEARCH)
+        run = tasks.in_threads if small else tasks.map
+        for retired, written in run("listing ids", partial(copies.write_keys, like=like), groups):
             outdated.update(retired)
             key_files.extend(written)
 

@@ -60,7 +60,7 @@ _EDUCATION_FIELDS = (
 _CROSSWALK_FIELDS = (
     Field("from", "code", required=True),
     Field("to", "code", required=True),
-    Field("weight", "number", whole_row=True),
+    Field("weight", "number"),
 )
 _NOT_RATINGS = ("id", "code", "title", "occupation_title", "classification_code", "year", "employment", "salary")
 
@@ -217,6 +217,10 @@ def read_crosswalk(loader: Loader, settings: Crosswalk) -> pd.DataFrame:
     rows = loader.load(
         "crosswalk", settings, _CROSSWALK_FIELDS, loader.preset("crosswalk", settings, presets.CROSSWALKS)
     )
+    if len(unweighted := rows[rows["weight"].isna()]) not in (0, len(rows)):
+        raise SkillshiftError(
+            f"A crosswalk has no usable weight at {unweighted['place'].iloc[0]}, so that code cannot be shared out."
+        )
     if settings.reverse:
         if rows["from"].str.endswith("*").any():
             raise SkillshiftError(f"The crosswalk {settings.path[0]} names groups of codes, so it cannot be reversed.")

@@ -77,6 +77,10 @@ class Engine:
             return sessions.remote_session(self._remote)
         return active or sessions.spark_session(self._settings, delta=self._delta, s3=self.s3)
 
+    def partitions(self, tasks: int) -> int:
+        """Sail gives every partition a thread and a copy of the job at once, so memory would grow with the tasks."""
+        return min(tasks, 16 * machine.task_slots()) if self._name == "sail" else tasks
+
     def settle(self) -> None:
         """Wait for a session that is still starting: one that is cut off halfway fills the terminal with errors."""
         if self._session is not None:
@@ -148,7 +152,7 @@ class Tasks:
         self._jobs += 1
         job = _Job(function, items, self._scratch, f"job{self._jobs}", _release(), access() if self.engine.s3 else None)
         self._scratch.touch(f"{job.name}/open")
-        indices = self.engine.session.range(0, len(items), 1, len(items))
+        indices = self.engine.session.range(0, len(items), 1, self.engine.partitions(len(items)))
         running = in_background(indices.mapInArrow(job.__call__, "id long, outcome binary").collect)
         try:
             while not wait([running], _PROGRESS_SECONDS / 5).done:
