@@ -8,7 +8,7 @@ import pandas as pd
 from pandas.api.types import is_list_like
 
 from skillshift.errors import SkillshiftError
-from skillshift.ingest.reference.loading import Loader, Preset
+from skillshift.ingest.reference.loading import Loader, Preset, is_wanted
 from skillshift.inputs.fields import Field
 from skillshift.inputs.files import InputFile
 from skillshift.inputs.reading import choose_layout
@@ -36,7 +36,7 @@ def meaning_of(
         return [
             source.checksum() if isinstance(source, InputFile) else source.stamp(engine)
             for source in sources
-            if len(sources) == 1 or re.search(rf"(?i){wanted}|\.zip$", source.name)
+            if len(sources) == 1 or is_wanted(source.name, wanted)
         ]
 
     first, *others = (names.meaning() | {"contents": contents(names)} for names in settings.lists)

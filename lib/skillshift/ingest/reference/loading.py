@@ -101,7 +101,7 @@ class Loader:
                 self._exports[source] = source.export(self.transaction.tasks.engine, None, folder)
             found[source.name] = self._exports[source]
         if pattern and len(found) > 1:
-            found = {name: each for name, each in found.items() if re.search(rf"(?i){pattern}|\.zip$", unquote(name))}
+            found = {name: each for name, each in found.items() if is_wanted(name, pattern)}
         return found
 
     def _read(self, section: str, settings: Input, fields: Sequence[Field], preset: Preset, label: str) -> pd.DataFrame:
@@ -160,6 +160,11 @@ class Loader:
             known[account.file] = account
             labelled = rejects.append_column("input", pa.repeat(section, len(rejects)))
             self.rejects.append(labelled.append_column("file", pa.repeat(account.file, len(rejects))))
+
+
+def is_wanted(name: str, pattern: str) -> bool:
+    """Whether a file, one of several, is one that a preset's `files` reads."""
+    return bool(re.search(rf"(?i){pattern}|\.zip$", unquote(name)))
 
 
 def _batches(files: Sequence[InputFile], request: Request) -> Iterator[RawBatch]:
