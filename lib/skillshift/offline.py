@@ -30,7 +30,7 @@ def fetch(projects: Sequence[str | os.PathLike[str]], *, models: Sequence[str] =
 def _recipes(project: Project) -> list[Recipe]:
     subjects = {each.of for each in project.labels}
     scorings = [getattr(project.automation, subject) for subject in sorted(subjects)]
-    return [recipe for scoring in scorings for recipe in (scoring.model, *scoring.compare)]
+    return [recipe for scoring in scorings for recipe in scoring.recipes]
 
 
 def _models(project: Project) -> list[str]:

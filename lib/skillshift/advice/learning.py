@@ -5,14 +5,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from skillshift.advice.abilities import Abilities, Columns, Holder
+from skillshift.measures.ranking import count_below
 
 MIN_SHARE = 0.05
 
 
 def _percentiles(values: NDArray[np.float64], chosen: NDArray[np.int64]) -> NDArray[np.float64]:
     """Of some values among all. Equals share the mean of their ranks."""
-    ordered, wanted = np.sort(values), values[chosen]
-    return (ordered.searchsorted(wanted, "left") + ordered.searchsorted(wanted, "right") + 1) / 2 / max(len(values), 1)
+    return (count_below(values[chosen], values) + 0.5) / max(len(values), 1)
 
 
 def to_learn(abilities: Abilities, holder: Holder, target: int, min_share: float = 0) -> Columns:

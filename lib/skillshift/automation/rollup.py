@@ -6,6 +6,7 @@ import scipy.sparse as sp
 
 from skillshift.automation.scorer import Verdicts
 from skillshift.lake.tables.space import GROUP_SUMMARY
+from skillshift.measures.ranking import count_below
 from skillshift.measures.skill_sets import as_shares
 from skillshift.occupations.ad_side import importance_of
 from skillshift.occupations.facts import Facts
@@ -25,10 +26,7 @@ def over(values: "pd.Series[float]", limit: float) -> "pd.Series[bool]":
 
 def percentiles(risk: "pd.Series[float]", among: "pd.Series[float]") -> np.ndarray:
     """The share of `among` below each risk, ties counting a half."""
-    ordered, own = np.sort(among.to_numpy().round(9)), risk.to_numpy().round(9)
-    return np.asarray(np.searchsorted(ordered, own, "left") + np.searchsorted(ordered, own, "right")) / (
-        2 * len(ordered)
-    )
+    return count_below(risk.to_numpy().round(9), among.to_numpy().round(9)) / len(among)
 
 
 def ranked(rows: pd.DataFrame) -> pd.DataFrame:

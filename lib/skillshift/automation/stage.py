@@ -25,7 +25,7 @@ from skillshift.messages import log
 from skillshift.occupations import facts
 from skillshift.options import Options
 from skillshift.project import Project
-from skillshift.settings.automation import WORDS, Automation, Recipe, Scoring
+from skillshift.settings.automation import WORDS, Automation, Scoring
 from skillshift.settings.section import Input
 from skillshift.text.markup import plain_text
 from skillshift.text.pretrained import require_extra
@@ -41,7 +41,7 @@ def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> 
     if not (lake.files(inputs.LABELS) or lake.files(inputs.LABEL_RULES)) and "automation" not in lake.latest:
         return None
     settings = _located(project)
-    recipes = [recipe for subject in _SUBJECTS for recipe in _recipes(getattr(settings, subject))]
+    recipes = [recipe for subject in _SUBJECTS for recipe in getattr(settings, subject).recipes]
     sources = {recipe.name: recipe.adapt_to for recipe in recipes if recipe.adapt_to}
     everything: Any = {subject: {"model": {"adapt_to"}, "compare": {"__all__": {"adapt_to"}}} for subject in _SUBJECTS}
     meaning = project.automation.model_dump(mode="json", exclude=everything) | {
@@ -76,10 +76,6 @@ def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> 
     return Plan((*_WRITES, MODEL_SCORES), meaning, work, _READS, up_to_date=current)
 
 
-def _recipes(scoring: Scoring) -> list[Recipe]:
-    return [scoring.model, *scoring.compare]
-
-
 def _located(project: Project) -> Automation:
     """The settings, with the folders and files that they name found from the project file."""
 
@@ -90,7 +86,7 @@ def _located(project: Project) -> Automation:
     def located(scoring: Scoring) -> Scoring:
         chosen, *rivals = (
             each.model_copy(update={"encoder": found(each.encoder), "word_vectors": found(each.word_vectors)})
-            for each in _recipes(scoring)
+            for each in scoring.recipes
         )
         return scoring.model_copy(update={"model": chosen, "compare": rivals})
 

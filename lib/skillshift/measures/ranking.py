@@ -19,8 +19,12 @@ def ranks_in_rows(scores: NDArray[np.float64]) -> NDArray[np.int32]:
     return result
 
 
+def count_below(values: NDArray[np.floating], among: NDArray[np.floating]) -> NDArray[np.float64]:
+    """How many of `among` are below each value, a tie counting half."""
+    ordered = np.sort(among)
+    return np.asarray((ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")) / 2)
+
+
 def area_under_roc(positives: NDArray[np.float64], negatives: NDArray[np.float64]) -> float:
     """The chance that a positive scores above a negative, a tie counting half."""
-    ordered = np.sort(negatives)
-    below = np.searchsorted(ordered, positives, "left") + np.searchsorted(ordered, positives, "right")
-    return float(below.mean() / (2 * len(ordered)))
+    return float(count_below(positives, negatives).mean() / len(negatives))

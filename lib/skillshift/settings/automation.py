@@ -66,9 +66,14 @@ class Scoring(Section):
     folds: Annotated[int, Field(ge=2)] = 5
     rounds: PositiveInt = 1
 
+    @property
+    def recipes(self) -> list[Recipe]:
+        """The model, then its rivals."""
+        return [self.model, *self.compare]
+
     @model_validator(mode="after")
     def _known_models(self) -> Self:
-        for recipe in (self.model, *self.compare):
+        for recipe in self.recipes:
             if recipe.model not in self.known:
                 hint = suggestion(recipe.model, self.known) or f" The models are {', '.join(self.known)}."
                 raise ValueError(f"unknown model {recipe.model!r}.{hint}")

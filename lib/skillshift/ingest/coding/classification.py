@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from skillshift.errors import SkillshiftError
 from skillshift.ingest.reference.loading import Frames, Loader, Preset
+from skillshift.ingest.reference.presets import ESCO_OCCUPATIONS, ONET_CODE
 from skillshift.ingest.vocabularies import read_vocabulary
 from skillshift.inputs.fields import Field, Layout
 from skillshift.names import cut_code
@@ -44,17 +45,16 @@ def _isco(rows: pd.DataFrame, lookups: Frames) -> pd.DataFrame:
     return rows.assign(group_title=rows["group"].map(lookups["groups"].set_index("code")["name"]))
 
 
-_ONET_CODE = {"occupation": ("O*NET-SOC Code",)}
 _ESCO_COLUMNS = {"occupation": ("code",), "title": ("preferredLabel",), "aliases": ("altLabels", "hiddenLabels")}
-_ESCO = Preset(Layout(_ESCO_COLUMNS), files=r"(^|/)occupations_\w\w\.csv")
+_ESCO = Preset(Layout(_ESCO_COLUMNS), files=ESCO_OCCUPATIONS)
 
 PRESETS = {
     "onet": Preset(
-        Layout(_ONET_CODE, quoted=False),
+        Layout(ONET_CODE, quoted=False),
         files="Occupation Data",
         lookups={
             "titles": Preset(
-                Layout(_ONET_CODE | {"other": ("Alternate Title", "Reported Job Title", "Title")}, quoted=False),
+                Layout(ONET_CODE | {"other": ("Alternate Title", "Reported Job Title", "Title")}, quoted=False),
                 (_CODE, Field("other", "text")),
                 files="Occupation Data|Alternate Titles|Reported Titles",
             )

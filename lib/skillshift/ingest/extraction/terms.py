@@ -7,6 +7,7 @@ import pandas as pd
 
 from skillshift.ingest.extraction.dictionary import REMARK
 from skillshift.ingest.reference.loading import Frames, Loader, Preset
+from skillshift.ingest.reference.presets import ESCO_SKILLS
 from skillshift.ingest.vocabularies import read_vocabulary
 from skillshift.inputs.fields import Field, Layout
 from skillshift.names import name_key
@@ -48,9 +49,7 @@ def _onet(rows: pd.DataFrame, _: Frames) -> pd.DataFrame:
 
 
 PRESETS = {
-    "esco": Preset(
-        Layout({"skill": ("preferredLabel",), "aliases": ("altLabels", "hiddenLabels")}), files=r"(^|/)skills_\w\w\.csv"
-    ),
+    "esco": Preset(Layout({"skill": ("preferredLabel",), "aliases": ("altLabels", "hiddenLabels")}), files=ESCO_SKILLS),
     "onet": Preset(
         Layout({"skill": ("Example",), "description": ("Commodity Title",), "hot": ("Hot Technology",)}, quoted=False),
         (Field("hot", "text"),),

@@ -88,8 +88,9 @@ def _census_list(year: int, sheet: str, title: str) -> Preset:
     return Preset(Layout(columns, widths={"occupation": 4}), keep={"occupation": _CENSUS}, sheet=sheet)
 
 
-_ESCO_OCCUPATIONS = r"(^|/)occupations_\w\w\.csv"
-ESCO_OCCUPATION_LIST = Preset(Layout({"uri": ("conceptUri",)}), text_fields("uri", "code"), files=_ESCO_OCCUPATIONS)
+ESCO_OCCUPATIONS = r"(^|/)occupations_\w\w\.csv"
+ESCO_SKILLS = r"(^|/)skills_\w\w\.csv"
+ESCO_OCCUPATION_LIST = Preset(Layout({"uri": ("conceptUri",)}), text_fields("uri", "code"), files=ESCO_OCCUPATIONS)
 _CENSUS_SHEETS = {2010: "2010OccCodeList", 2018: "2018 Census Occ Code List"}
 
 OCCUPATIONS = {
@@ -141,7 +142,7 @@ OCCUPATIONS = {
     ),
     "census_2010": _census_list(2010, _CENSUS_SHEETS[2010], "Occupation 2010 Description"),
     "census_2018": _census_list(2018, _CENSUS_SHEETS[2018], "2018 Census Title"),
-    "esco": Preset(Layout({"occupation": ("code",), "title": ("preferredLabel",)}), files=_ESCO_OCCUPATIONS),
+    "esco": Preset(Layout({"occupation": ("code",), "title": ("preferredLabel",)}), files=ESCO_OCCUPATIONS),
     "noc": Preset(
         Layout({"occupation": ("Code - NOC*",), "title": ("Class title",)}), text_fields("level"), keep={"level": [5]}
     ),
@@ -220,7 +221,5 @@ CROSSWALKS = {
         sheet="2010 to 2018 Crosswalk",
         finish=_census_vintages,
     ),
-    "esco_to_isco": Preset(
-        Layout({"from": ("code",), "to": ("iscoGroup",)}, widths={"to": 4}), files=_ESCO_OCCUPATIONS
-    ),
+    "esco_to_isco": Preset(Layout({"from": ("code",), "to": ("iscoGroup",)}, widths={"to": 4}), files=ESCO_OCCUPATIONS),
 }

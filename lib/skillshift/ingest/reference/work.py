@@ -6,7 +6,7 @@ import pandas as pd
 
 from skillshift.errors import SkillshiftError
 from skillshift.ingest.reference.loading import Frames, Loader, Preset
-from skillshift.ingest.reference.presets import ESCO_OCCUPATION_LIST, ONET_CODE, text_fields
+from skillshift.ingest.reference.presets import ESCO_OCCUPATION_LIST, ESCO_SKILLS, ONET_CODE, text_fields
 from skillshift.inputs.fields import Field, Layout
 from skillshift.names import name_key
 from skillshift.settings.reference import Coded
@@ -71,7 +71,7 @@ _SKILLS = {
             "skills": Preset(
                 Layout({"uri": ("conceptUri",), "name": ("preferredLabel",)}),
                 text_fields("uri", "name"),
-                files=r"(^|/)skills_\w\w\.csv",
+                files=ESCO_SKILLS,
             ),
         },
         finish=_esco_skills,
