@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from skillshift.automation.needs import located_settings, models_for
+from skillshift.ingest.ads.columns import ads_settings
 from skillshift.inputs.files import find_files, ingested_inputs, is_url
-from skillshift.lake import storage
 from skillshift.lake.engine import jars
 from skillshift.project import Project, load_project
-from skillshift.settings.automation import WORDS, Recipe
+from skillshift.settings.automation import Recipe
 from skillshift.text import pretrained
 
 
@@ -34,16 +35,12 @@ def _recipes(project: Project) -> list[Recipe]:
 
 
 def _models(project: Project) -> list[str]:
-    """The encoders that a project names, and the default ones of the features that it uses."""
-    names = [recipe.encoder for recipe in _recipes(project) if recipe.encoder and recipe.encoder != WORDS]
-    for subject, encoder in (("tasks", pretrained.MINILM), ("skills", pretrained.MULTILINGUAL)):
-        if getattr(project.automation, subject).model == Recipe() and any(
-            each.of == subject for each in project.labels
-        ):
-            names.append(encoder)
-    if ads := project.ads:
+    """Those that a run may download."""
+    settings = located_settings(project)
+    names = [name for subject in sorted({each.of for each in project.labels}) for name in models_for(settings, subject)]
+    if ads := project.ads and ads_settings(project):
         if ads.extract and ads.extract.matcher == "semantic":
             names.append(ads.extract.model or pretrained.MINILM)
         if ads.coding and ads.coding.coder == "semantic":
             names.append(ads.coding.model or pretrained.MINILM)
-    return [name for name in names if not storage.exists(storage.absolute(name, project.folder))]
+    return [name for name in names if not os.path.exists(name)]

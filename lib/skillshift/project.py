@@ -3,7 +3,7 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import PrivateAttr, ValidationError
 
@@ -46,11 +46,17 @@ class Project(Section):
     automation: Automation = Automation()
 
     _folder: str = PrivateAttr(".")
+    _fetched: dict[object, Any] = PrivateAttr(default_factory=dict)
 
     @property
     def folder(self) -> str:
         """Where relative paths start."""
         return self._folder
+
+    @property
+    def fetched(self) -> dict[object, Any]:
+        """The files behind its URLs, so that one run fetches each once."""
+        return self._fetched
 
     @property
     def lake_address(self) -> str:

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -116,3 +118,26 @@ def test_without_the_extra_the_stage_is_left_out(shop, monkeypatch, capsys):
     shop.write("labels.csv", "text,label\na,substitution\n")
     assert list(shop.run('[labels]\npath = "labels.csv"')["stage"]) == ["ingest"]
     assert 'pip install ".[text]"' in capsys.readouterr().err
+
+
+def test_a_folder_whose_encoder_changes_is_not_mixed_with_its_old_vectors(market, shop, tiny):
+    from transformers import BertModel
+
+    from skillshift.automation import asking
+    from skillshift.text import encoders
+
+    def stored():
+        return shop.rows("SELECT text, vector FROM text_embeddings ORDER BY ALL")
+
+    shutil.copytree(tiny, shop.folder / "own")
+    market("tasks", 'model = "default:own"\ncompare = []')
+    before = stored()
+    assert shop.run(None, "automation").empty
+    BertModel(BertModel.from_pretrained(tiny).config).save_pretrained(shop.folder / "own")
+    for cache in (encoders._encoder, asking._catalogue):
+        cache.cache_clear()
+    with pytest.raises(SkillshiftError, match="has changed since training"):
+        skillshift.score("sort boxes", lake=shop.lake)
+    assert len(shop.run(None, "automation")) == 1
+    assert set(before).isdisjoint(stored())
+    assert len(skillshift.score("sort boxes", lake=shop.lake)) == 1

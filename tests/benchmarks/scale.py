@@ -1,6 +1,7 @@
 """The benchmark's further corpora, and adding a month to a lake."""
 
 import datetime as dt
+import json
 import runpy
 import shutil
 from pathlib import Path
@@ -97,3 +98,20 @@ def without_last_month(source):
         pq.write_table(pa.concat_tables(late), out.parent / "month.parquet")
 
     return corpus(source.with_name(f"{source.name}-month"), write)
+
+
+def with_moves(source, movers=100_000):
+    """The same ads, a technology, and people who move mostly between nearby codes."""
+
+    def write(out):
+        out.rmdir()
+        out.symlink_to((source / "ads").absolute())
+        random = np.random.default_rng(0)
+        start = random.integers(0, 1000, movers)
+        ends = {"source": start, "target": (start + np.rint(20 * random.standard_t(2, movers)).astype(int)) % 1000}
+        codes = {name: 100_000 + 811 * each for name, each in ends.items()}
+        pacsv.write_csv(pa.table(codes | {"year": random.integers(2012, 2021, movers)}), out.parent / "moves.csv")
+
+    seeds = pc.unique(next(_files(source))[1]["skills"].combine_chunks().flatten())[100:105].to_pylist()
+    more = f'[moves]\npath = "moves.csv"\n[adoption.technologies]\nsynthetic = {json.dumps(seeds)}\n'
+    return corpus(source.with_name(f"{source.name}-moves"), write, more)

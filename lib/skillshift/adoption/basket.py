@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from skillshift.compiled import compiled
+from skillshift.measures.hashing import hashes_of
 
 FOLDS = 32
 _DOUBT = 2
@@ -60,18 +60,4 @@ def variance_from_weights(
 
 def folds_of(ad_ids: pa.ChunkedArray) -> NDArray[np.int32]:
     """Each ad's fold. It follows from the id, so the order of ads and files changes no result."""
-    ids = ad_ids.cast(pa.large_string()).combine_chunks()
-    _, ends, letters = ids.buffers()
-    return _hash(np.frombuffer(ends, np.int64, len(ids) + 1, 8 * ids.offset), np.frombuffer(letters, np.uint8))
-
-
-@compiled
-def _hash(ends: NDArray[np.int64], letters: NDArray[np.uint8]) -> NDArray[np.int32]:
-    folds = np.empty(len(ends) - 1, np.int32)
-    for ad in range(len(folds)):
-        state = np.uint64(1)
-        for at in range(ends[ad], ends[ad + 1]):
-            state = (state ^ np.uint64(letters[at])) * np.uint64(0x9E3779B97F4A7C15)
-            state ^= state >> np.uint64(32)
-        folds[ad] = state % np.uint64(FOLDS)
-    return folds
+    return (hashes_of(ad_ids) % np.uint64(FOLDS)).astype(np.int32)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from skillshift.errors import SkillshiftError
-from skillshift.lake.declaration import Table
+from skillshift.lake.declaration import declared_in
 from skillshift.lake.engine.tasks import Engine
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables import adoption as tables
@@ -17,7 +17,7 @@ from skillshift.project import Project
 from skillshift.settings.space import Dimension, Space
 
 _READS = (ADS, SKILLS, SKILL_DEMAND, SKILL_PAIRS, GROUP_SKILLS, GROUP_SUMMARY)
-_WRITES = tuple(table for table in vars(tables).values() if isinstance(table, Table))
+_WRITES = declared_in(tables)
 
 
 def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> Plan | None:

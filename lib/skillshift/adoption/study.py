@@ -47,10 +47,7 @@ class Study:
         summary = lake.frame(GROUP_SUMMARY, ["dimension", "code", "ads"])
         self._scored, self._watched = groupings_of(scored, summary), groupings_of(watched, summary)
         self._years = {year: self._skills_of(year) for year in lake.years(ADS)}
-        self._chunks = {
-            year: chunks_of([file for file in lake.files(ADS) if file.year == year], _CHUNK_BYTES, CHUNK_ADS)
-            for year in self._years
-        }
+        self._chunks = {year: chunks_of(lake.files(ADS, year), _CHUNK_BYTES, CHUNK_ADS) for year in self._years}
         self._repetitions: list[float] = []
 
     @property
@@ -62,7 +59,7 @@ class Study:
         ads, uses = np.zeros((2, len(self._names)), np.int64)
         ids = demand["skill_id"].to_numpy()
         ads[ids], uses[ids] = demand["ads"].to_numpy(), demand["effective_ads"].to_numpy()
-        pairs, groups = ([f for f in self._lake.files(t) if f.year == year] for t in (SKILL_PAIRS, GROUP_SKILLS))
+        pairs, groups = (self._lake.files(table, year) for table in (SKILL_PAIRS, GROUP_SKILLS))
         return published.SkillsOfYear(year, ads, uses > 0, pairs, groups)
 
     def _named(self, rows: pd.DataFrame) -> pd.DataFrame:

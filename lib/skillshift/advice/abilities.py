@@ -5,12 +5,10 @@ from functools import cached_property, lru_cache
 from typing import Protocol
 
 import numpy as np
-import pandas as pd
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from skillshift.advice.skills_space import skills_space
-from skillshift.measures.distances import z_scores
 from skillshift.measures.matching import Names
 from skillshift.measures.skill_sets import as_shares
 from skillshift.occupations.facts import Facts
@@ -70,7 +68,7 @@ class AdvertisedSkills:
         self._importance = facts.ads.importance(year, facts.codes)
         self._prevalence = facts.ads.prevalence(year, facts.codes)
         self.known = np.diff(self._importance.indptr) > 0
-        self.reliable = self.known & (facts.statistics(year)["ads_with_skills"].to_numpy() >= facts.ads.thin_ads)
+        self.reliable = self.known & facts.well_advertised(year)
         self._reach: dict[Holder, NDArray[np.float64]] = {}
         self._needs = lru_cache(None)(self._needs_of)
 
@@ -137,7 +135,7 @@ class RatedSkills:
         self.names = rated.columns.to_numpy(object)
         self.index = Names((name, at) for at, full in enumerate(self.names) for name in (full, full.partition(": ")[2]))
         self._ratings = rated.reindex(facts.codes).to_numpy()
-        self._z = pd.DataFrame(z_scores(rated.to_numpy()), rated.index).reindex(facts.codes).to_numpy()
+        self._z = facts.standard_ratings
         self.known = self.reliable = facts.codes.isin(rated.index)
 
     def named(self, typed: str) -> list[int]:

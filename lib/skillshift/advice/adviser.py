@@ -20,7 +20,7 @@ from skillshift.lake.tables.transitions import OCCUPATION_SUMMARY, TRANSITION_PR
 from skillshift.measures.matching import Names
 from skillshift.messages import listed, log
 from skillshift.names import header_key, suggestion
-from skillshift.occupations.ad_side import positions
+from skillshift.occupations.ad_side import matrix_of
 from skillshift.occupations.facts import Facts
 
 
@@ -84,11 +84,7 @@ class Adviser:
         if self.evidence is None:
             return None
         rows = self.facts.snapshot.read(TRANSITION_PROBABILITIES, ["source", "target", "probability"])
-        matrix = np.full((len(self.codes) + 1,) * 2, np.nan)
-        matrix[positions(rows["source"], self.facts.codes), positions(rows["target"], self.facts.codes)] = rows[
-            "probability"
-        ].to_numpy()
-        return matrix[:-1, :-1]
+        return matrix_of(rows, "probability", self.facts.codes, np.nan)
 
     @cached_property
     def strengths(self) -> NDArray[np.float64]:

@@ -62,16 +62,12 @@ def demand_for(facts: Facts, region: str | None, period: str | None, baseline: s
             latest["projected_change"].to_numpy(),
             "employment, and its projected change",
         )
-    rows = facts.occupations.dropna(subset=["year", "employment"])
-    rows = rows[rows["region"].isna() if region is None else rows["region"] == region]
-    last = now.last // 12 if now else int(rows["year"].max()) if len(rows) else 0
+    employment = facts.yearly_employment(region)
+    last = now.last // 12 if now else max(employment, default=0)
     first = before.last // 12 if before else last - 1
-    if absent := {first, last}.difference(rows["year"]):
+    if absent := {first, last}.difference(employment):
         raise SkillshiftError(f"The lake has no ads, and no employment for {min(absent)}, to compare periods by.")
-    new, old = (
-        rows[rows["year"] == year].set_index("occupation")["employment"].reindex(facts.codes).to_numpy()
-        for year in (last, first)
-    )
+    new, old = employment[last], employment[first]
     return Demand(new, new / np.where(old > 0, old, np.nan) - 1, f"employment in {last}, and its change from {first}")
 
 

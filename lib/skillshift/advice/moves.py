@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from skillshift.advice.abilities import Holder
 from skillshift.advice.adviser import Adviser, Wishes
 from skillshift.errors import SkillshiftError
 
@@ -83,9 +84,8 @@ def advise(
         }
     columns[adviser.strength_name] = adviser.strengths[source[who], target]
     columns |= changes(offers, source[who], target, target)
-    lists = [adviser.shared_and_lacking(skills[w] or int(source[w]), int(t)) for w, t in zip(who, target, strict=True)]
-    columns |= {"thin": adviser.thin("movers_in")[target], "shared_skills": [each[0] for each in lists]}
-    return pd.DataFrame(columns | {"lacking_skills": [each[1] for each in lists]})
+    holders = [skills[each] or int(source[each]) for each in who]
+    return pd.DataFrame(columns | {"thin": adviser.thin("movers_in")[target]} | _skills(adviser, holders, target))
 
 
 def feeders(adviser: Adviser, target: int, wishes: Wishes, offers: Offers, top: int) -> pd.DataFrame:
@@ -101,6 +101,10 @@ def feeders(adviser: Adviser, target: int, wishes: Wishes, offers: Offers, top: 
     columns |= {adviser.strength_name: adviser.strengths[source, target]} | {
         name: each[source] for name, each in values.items()
     }
-    lists = [adviser.shared_and_lacking(int(each), target) for each in source]
-    columns |= {"thin": adviser.thin("movers_out")[source], "shared_skills": [each[0] for each in lists]}
-    return pd.DataFrame(columns | {"lacking_skills": [each[1] for each in lists]})
+    lists = _skills(adviser, source.tolist(), np.full(len(source), target))
+    return pd.DataFrame(columns | {"thin": adviser.thin("movers_out")[source]} | lists)
+
+
+def _skills(adviser: Adviser, holders: Sequence[Holder], targets: Positions) -> dict[str, list[str | None]]:
+    lists = list(map(adviser.shared_and_lacking, holders, targets.tolist()))
+    return {"shared_skills": [each[0] for each in lists], "lacking_skills": [each[1] for each in lists]}

@@ -3,7 +3,7 @@
 import pandas as pd
 import pyarrow as pa
 
-from skillshift.lake.declaration import TYPES
+from skillshift.lake.declaration import columns_of
 from skillshift.lake.snapshot import Address, Snapshot, open_lake
 from skillshift.lake.sql import query
 from skillshift.lake.tables import ALL
@@ -38,9 +38,6 @@ def _overview(snapshot: Snapshot) -> pd.DataFrame:
 
 
 def _columns(snapshot: Snapshot, name: str) -> pd.DataFrame:
-    schema = snapshot.schema(snapshot.table_named(name))
-    return pd.DataFrame({
-        "column": schema.names,
-        "type": [next(word for word, kind in TYPES.items() if kind == field.type) for field in schema],
-        "description": [field.metadata[b"comment"].decode() for field in schema],
-    })  # fmt: skip
+    columns = columns_of(snapshot.schema(snapshot.table_named(name)))
+    rows = [(each.name, each.type, each.description) for each in columns]
+    return pd.DataFrame(rows, columns=["column", "type", "description"])

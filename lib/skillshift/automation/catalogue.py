@@ -1,5 +1,6 @@
 """What the lake knows of work, apart from labels: tasks, their activities, and occupations' ratings and skills."""
 
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -10,12 +11,12 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from skillshift.automation.examples import PARTS
+from skillshift.errors import SkillshiftError
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables.ads import SKILLS
 from skillshift.lake.tables.automation import TEXT_EMBEDDINGS
 from skillshift.lake.tables.space import SKILL_DEMAND
 from skillshift.lake.tables.work import OCCUPATION_SKILLS, TASK_ACTIVITIES, TASKS
-from skillshift.measures.distances import z_scores
 from skillshift.measures.skill_sets import as_shares
 from skillshift.names import name_key
 from skillshift.occupations.facts import Facts
@@ -38,8 +39,8 @@ def links(rows: Sequence[str], columns: Sequence[str], among: tuple[pd.Index, pd
 
 
 class Catalogue:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+    def __init__(self, snapshot: Snapshot, *, training: bool = False) -> None:
+        self.snapshot, self._training = snapshot, training
         self.tasks = snapshot.frame(TASKS)
         self.facts = Facts(snapshot, also=self.tasks["occupation"])
         self.codes = self.facts.codes
@@ -94,10 +95,9 @@ class Catalogue:
     @cached_property
     def ratings(self) -> Vectors:
         """Occupations x standardised ratings; 0, the average, where there are none."""
-        rated = self.facts.ratings
-        if len(rated) < 2:
+        if len(self.facts.ratings) < 2:
             return np.zeros((len(self.codes), 0), np.float32)
-        return pd.DataFrame(z_scores(rated.to_numpy()), rated.index).reindex(self.codes).fillna(0).to_numpy(np.float32)
+        return np.nan_to_num(self.facts.standard_ratings).astype(np.float32)
 
     @cached_property
     def occupation_skills(self) -> pd.DataFrame:
@@ -130,13 +130,23 @@ class Catalogue:
             hashing = HashingVectorizer(analyzer="char_wb", ngram_range=(3, 5), n_features=1024, dtype=np.float32)
             return np.asarray(hashing.transform(texts).toarray())
         if encoder not in self._stored:
-            rows = self.snapshot.read(TEXT_EMBEDDINGS, ["text", "vector"], encoder=encoder).to_pydict()
-            self._stored[encoder] = {
-                text: np.frombuffer(data, "<f4") for text, data in zip(*rows.values(), strict=True)
-            }
+            self._stored[encoder] = self._from_lake(encoder)
         known = self._stored[encoder]
         if new := [text for text in dict.fromkeys(texts) if text not in known]:
             known.update(zip(new, embeddings(new, encoder), strict=True))
         if keep:
             self.kept.setdefault(encoder, {}).update((text, known[text]) for text in texts)
         return np.stack([known[text] for text in texts])
+
+    def _from_lake(self, encoder: str) -> dict[str, Vectors]:
+        """A folder may hold another model by now, whose vectors must not meet these."""
+        rows = self.snapshot.read(TEXT_EMBEDDINGS, ["text", "vector"], encoder=encoder).to_pydict()
+        stored = {text: np.frombuffer(data, "<f4") for text, data in zip(*rows.values(), strict=True)}
+        if stored and os.path.isdir(encoder):
+            text = rows["text"][0]
+            [now] = embeddings([text], encoder)
+            if now.shape != stored[text].shape or not np.allclose(now, stored[text], atol=1e-4):
+                if not self._training:
+                    raise SkillshiftError(f"{encoder} has changed since training; `skillshift run` trains again.")
+                return {}
+        return stored

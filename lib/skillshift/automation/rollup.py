@@ -67,7 +67,7 @@ def by_ads(facts: Facts, scored: pd.DataFrame, classes: tuple[str, ...]) -> tupl
     ids, occupations, industries = scored["skill_id"].to_numpy(int), [], []
     for year in facts.ads.years if len(ids) else ():
         rows = weighted(facts.ads.importance(year, facts.codes)[:, ids], facts.codes, scored, classes)
-        thin = facts.statistics(year)["ads_with_skills"].reindex(rows.index) < facts.ads.thin_ads
+        thin = pd.Series(~facts.well_advertised(year), facts.codes).reindex(rows.index)
         occupations += [ranked(rows.assign(year=year, thin=thin))] if len(rows) else []
     groups = facts.snapshot.frame(GROUP_SUMMARY, ["year", "dimension", "code", "thin", "ads_with_skills"])
     groups = groups[groups["dimension"].str.fullmatch(r"industry(_\d+)?") & (groups["ads_with_skills"] > 0)]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from skillshift.automation.catalogue import Catalogue
 from skillshift.automation.examples import Examples, Positions
+from skillshift.automation.needs import encoder_of
 from skillshift.settings.automation import LanguageModel, Recipe
 from skillshift.text import pretrained
 
@@ -18,13 +19,6 @@ Weights = dict[str, Any]
 
 _OWN_MODULE = {"transformer", "ensemble", "heuristic", "gcn"}
 _NETWORKS = {"bilstm", "gru", "conv1d"}
-_DEFAULT_ENCODERS = {
-    ("tasks", False): pretrained.MINILM,
-    ("skills", False): pretrained.MULTILINGUAL,
-    ("occupations", False): pretrained.MINILM,
-    ("tasks", True): "google-bert/bert-base-uncased",
-    ("skills", True): "distilbert/distilbert-base-multilingual-cased",
-}
 
 
 @dataclass(frozen=True)
@@ -44,8 +38,7 @@ class Job:
 
     @property
     def encoder(self) -> str:
-        tuned = self.recipe.model in ("transformer", "ensemble")
-        return self.recipe.encoder or _DEFAULT_ENCODERS[self.subject, tuned]
+        return encoder_of(self.recipe, self.subject)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import pyarrow as pa
 from skillshift.automation import explaining, keeping, rollup
 from skillshift.automation.catalogue import Catalogue
 from skillshift.automation.lessons import Lesson, gather
+from skillshift.automation.needs import FINE_TUNED, own_files
 from skillshift.automation.scorer import Job, Verdicts, Weights, model_for
 from skillshift.automation.teaching import Results, scorable_occupations, teach
 from skillshift.lake.declaration import Table
@@ -35,7 +36,7 @@ class Study:
     ) -> None:
         """`domain_texts` has the text to adapt to, by the name of the recipe."""
         self._lake, self._settings, self._domain_texts, self._afresh = lake, settings, domain_texts, afresh
-        self.catalogue = Catalogue(lake)
+        self.catalogue = Catalogue(lake, training=True)
         self._results: Results = defaultdict(list)
         self._models: list[pa.Table] = []
 
@@ -72,6 +73,7 @@ class Study:
             self._settings.model_dump_json(include={"language_model", "seed"}),
             versions_of((TASKS, TASK_ACTIVITIES, PROFILES, OCCUPATION_SKILLS), self._lake),
             list(self.catalogue.codes) if lesson.subject == "occupations" else [],
+            *own_files(self._settings, lesson.subject),
         ):
             digest.update(json.dumps(part).encode())
         return digest.hexdigest()
@@ -120,7 +122,7 @@ class Study:
         return rollup.ranked(rows.reset_index(drop=True).join(rollup.verdict_table(verdicts, job.classes))), verdicts
 
     def _terms(self, texts: list[str], verdicts: Verdicts, weights: Weights, job: Job) -> pd.DataFrame:
-        if job.recipe.model in ("transformer", "ensemble"):
+        if job.recipe.model in FINE_TUNED:
             from skillshift.automation.models.transformer import attention
 
             some = np.random.default_rng(job.seed).permutation(len(texts))[:_FOR_ATTENTION]

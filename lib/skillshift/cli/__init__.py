@@ -55,7 +55,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def program() -> int:
     """`main`, in a process of its own. Searching the imported libraries for garbage would cost it about a second."""
     gc.set_threshold(100_000, 20, 100)
-    atexit.register(gc.freeze)
+    atexit.register(lambda: None if "torch" in sys.modules else gc.freeze())  # torch would report leaks.
     return main()
 
 

@@ -13,6 +13,7 @@ from skillshift.inputs.fields import Field
 from skillshift.inputs.files import InputFile
 from skillshift.inputs.reading import choose_layout
 from skillshift.inputs.spark_tables import find_sources
+from skillshift.inputs.values.distinct import MISSING
 from skillshift.lake.engine.tasks import Engine
 from skillshift.names import name_key, tidy
 from skillshift.project import Project
@@ -66,9 +67,8 @@ def _aliases(section: str, column: "pd.Series[Any]", settings: Names) -> list[li
     given = settings.alias_separator
     separator = "\n" if settings.layout else r"[;|\n]" if given is None else re.escape(given) or "$^"
     cells: list[Sequence[str]] = [cell if is_list_like(cell) else [] for cell in column]
-    absent = ("", "n/a", "na", "nan", "none", "null", "-")
     lists = [
-        [tidy(each) for item in cell for each in re.split(separator, item) if name_key(each) not in absent]
+        [tidy(each) for item in cell for each in re.split(separator, item) if name_key(each) not in MISSING]
         for cell in cells
     ]
     filled = [each for each in lists if each]

@@ -9,19 +9,17 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from skillshift.inputs.quality import Outcome, between, check_files
 from skillshift.inputs.reading import Reading
 from skillshift.inputs.records import Tally
 from skillshift.inputs.values.conventions import settle
 from skillshift.lake.snapshot import Snapshot
-from skillshift.lake.tables.inputs import INPUT_FILES
+from skillshift.lake.tables.inputs import COUNTS, INPUT_FILES
 from skillshift.lake.transaction import Transaction
 from skillshift.messages import listed
 from skillshift.settings.section import Check
 
-COUNTS = ("read", "kept", "filtered", "duplicates", "rejected")
 _CONVENTIONS = ("date_order", "decimal")
 
 
@@ -81,8 +79,7 @@ def read_accounts(snapshot: Snapshot, section: str) -> dict[str, Account]:
 
 def write_accounts(transaction: Transaction, section: str, accounts: Iterable[Account]) -> None:
     rows = [vars(each) | {"input": section, "details": json.dumps(each.details, sort_keys=True)} for each in accounts]
-    transaction.delete(INPUT_FILES, pc.field("input") == section, columns=["input"])
-    transaction.append(INPUT_FILES, pa.Table.from_pylist(rows, INPUT_FILES.schema))
+    transaction.replace_part(INPUT_FILES, "input", section, pa.Table.from_pylist(rows, INPUT_FILES.schema))
 
 
 def summary(section: str, accounts: Sequence[Account]) -> str:

@@ -6,7 +6,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -79,6 +79,14 @@ def is_url(path: str) -> bool:
 
 
 def _fetched(url: str, settings: Input, project: Project) -> InputFile:
+    key = (url, settings.checksum_of(url), *settings.saved_as.items())
+    if key not in project.fetched:
+        project.fetched[key] = _fetch(url, settings, project)
+    file: InputFile = project.fetched[key]
+    return file
+
+
+def _fetch(url: str, settings: Input, project: Project) -> InputFile:
     """The file behind a URL: a copy in the project's `downloads`, known by name and checksum, or else a download."""
     name, sha256 = public(url), settings.checksum_of(url)
     base = Path(unquote(name)).name or "download"
@@ -91,7 +99,8 @@ def _fetched(url: str, settings: Input, project: Project) -> InputFile:
                     return copy
     target = cache_folder("inputs") / hashlib.sha256(url.encode()).hexdigest()[:16] / base
     download(url, target, sha256, advice=f"Put a copy of {base} in a folder, and name that with --downloads.")
-    return described(target.as_posix(), name)
+    file = described(target.as_posix(), name)
+    return file if sha256 else replace(file, stamp=file.checksum())  # Its time is only that of this download.
 
 
 def _listed(path: str, project: Project) -> list[InputFile]:

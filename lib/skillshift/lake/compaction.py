@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from skillshift.lake import delta, storage
 from skillshift.lake.datafiles import DataFile, Writer
-from skillshift.lake.declaration import TYPES, Column, Table
+from skillshift.lake.declaration import columns_of
 from skillshift.lake.engine.tasks import Engine, batched
 from skillshift.lake.history import COMPACT
 from skillshift.lake.snapshot import Address, Snapshot, open_lake, stamp_of
@@ -60,7 +60,8 @@ class _Compaction:
 
     def plan(self) -> Plan:
         lake = self._lake
-        tables = [_as_stored(lake, name) for name in self._merges if name in lake.versions]
+        names = [name for name in self._merges if name in lake.versions]
+        tables = [replace(ALL[name], columns=columns_of(lake.schema(ALL[name]))) for name in names]
         state: dict[str, Any] = {"forgotten": sorted(self._forget), "stamps": {}}
 
         def work(transaction: Transaction) -> str:
@@ -107,16 +108,6 @@ def _small_groups(files: Sequence[DataFile]) -> Iterator[list[DataFile]]:
 
     for _, small in groupby((file for file in files if fullness(file) < 0.5), lambda file: file.year):
         yield from (group for group in batched(small, fullness, 1) if len(group) > 1)
-
-
-def _as_stored(lake: Snapshot, name: str) -> Table:
-    """A table with the columns that it has in this lake, which may be the project's own or an earlier release's."""
-    words = {kind: word for word, kind in TYPES.items()}
-    columns = (
-        Column(field.name, words[field.type], field.metadata[b"comment"].decode(), field.nullable)
-        for field in lake.schema(ALL[name])
-    )
-    return replace(ALL[name], columns=tuple(columns))
 
 
 def _merge(files: Sequence[DataFile], writer: Writer) -> list[DataFile]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from types import ModuleType
 
 import pyarrow as pa
 
@@ -62,6 +63,18 @@ class Table:
     def with_own_columns(self, names: Iterable[str]) -> "Table":
         own = tuple(Column(name, "string", "The project's own column.", True) for name in names)
         return replace(self, columns=self.columns + own)
+
+
+def declared_in(module: ModuleType) -> tuple[Table, ...]:
+    return tuple(table for table in vars(module).values() if isinstance(table, Table))
+
+
+def columns_of(schema: pa.Schema) -> tuple[Column, ...]:
+    """The columns that a table has in a lake, which may be the project's own or an earlier release's."""
+    words = {kind: word for word, kind in TYPES.items()}
+    return tuple(
+        Column(each.name, words[each.type], each.metadata[b"comment"].decode(), each.nullable) for each in schema
+    )
 
 
 YEAR = Column("year", "int", "Calendar year.")

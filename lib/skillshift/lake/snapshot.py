@@ -72,9 +72,9 @@ class Snapshot:
         present = table.name in self.versions or (table in (RUNS, QUALITY_CHECKS) and table.name in self.names)
         return self._listing(table.name) if present else ([], table.schema)
 
-    def files(self, table: Table) -> list[DataFile]:
-        """A table's data files; none if no finished run has written it."""
-        return self._contents(table)[0]
+    def files(self, table: Table, year: int | None = None) -> list[DataFile]:
+        """The data files of a table, or of one year; none if no finished run has written it."""
+        return [file for file in self._contents(table)[0] if year in (None, file.year)]
 
     def row_count(self, table: Table) -> int:
         return sum(file.rows for file in self.files(table))
@@ -87,7 +87,7 @@ class Snapshot:
 
     def stamp(self, table: Table, year: int) -> str:
         """Changes when a year's rows may have, and not when they are compacted."""
-        stamp = stamp_of(file for file in self.files(table) if file.year == year)
+        stamp = stamp_of(self.files(table, year))
         earlier: dict[str, str] = {new: old for each in self._compactions for new, old in each.state["stamps"].items()}
         return earlier.get(stamp, stamp)
 

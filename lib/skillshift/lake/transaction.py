@@ -101,6 +101,11 @@ class Transaction:
         self.remove(self.files(table))
         self.append(table, rows)
 
+    def replace_part(self, table: Table, column: str, value: str, rows: Rows) -> None:
+        """Replace the rows that have one value, in a table that several stages or inputs share."""
+        self.delete(table, pc.field(column) == value, columns=[column])
+        self.append(table, rows)
+
     def delete(self, table: Table, where: pc.Expression, *, columns: Sequence[str]) -> None:
         """Delete the earlier runs' rows that meet a condition on `columns`, rewriting only the files that have any."""
         for file in self._remainders.union(self.before.files(table)).intersection(self.files(table)):

@@ -53,7 +53,7 @@ def skill_map(lake: Snapshot, year: int, settings: Maps) -> tuple[pd.DataFrame, 
 def skill_similarity(lake: Snapshot, year: int, ids: NDArray[np.int32]) -> NDArray[np.float64]:
     place, similarity = np.full(lake.row_count(SKILLS), -1, np.int32), np.eye(len(ids))
     place[ids] = np.arange(len(ids))
-    for file in (file for file in lake.files(SKILL_PAIRS) if file.year == year):
+    for file in lake.files(SKILL_PAIRS, year):
         for rows in file.batches(["skill_a", "skill_b", "similarity"]):
             first, second = (place.take(rows[end].to_numpy()) for end in ("skill_a", "skill_b"))
             both = np.flatnonzero((first >= 0) & (second >= 0))
@@ -69,7 +69,7 @@ def occupation_map(facts: Facts, year: int | None, settings: Maps) -> pd.DataFra
     advertised = np.zeros(len(facts.codes), bool) if similarity is None else ~np.isnan(np.diag(similarity))
     if similarity is not None and advertised.sum() > 1:
         placed, distance = advertised, distance_of(similarity[np.ix_(advertised, advertised)])
-        thin = facts.statistics(year)["ads_with_skills"].to_numpy()[placed] < facts.ads.thin_ads
+        thin = ~facts.well_advertised(year)[placed]
         about = {"basis": "ads", "year": year, "thin": thin}
     elif settings.occupations_by != "ads" and facts.profile_distance is not None:
         placed = ~np.isnan(np.diag(facts.profile_distance))

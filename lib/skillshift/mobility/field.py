@@ -13,10 +13,8 @@ from skillshift.mobility import distances as kinds
 from skillshift.mobility.distances import ADS, HIERARCHY, SKILL, STAY_OR_MOVE
 from skillshift.mobility.transport import Matrix
 from skillshift.names import suggestion
-from skillshift.occupations.facts import Facts
+from skillshift.occupations.facts import MOST_OCCUPATIONS, Facts
 from skillshift.settings.mobility import Mobility
-
-MOST_OCCUPATIONS = 3500
 
 
 @dataclass(frozen=True)

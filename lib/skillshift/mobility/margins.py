@@ -10,18 +10,12 @@ from skillshift.occupations.facts import Facts
 
 def employment_in(facts: Facts, year: int | None) -> Vector:
     """A named year's employment, or else the latest. Zero for an occupation without a figure."""
-    rows = facts.occupations.dropna(subset="employment")
-    rows = rows[rows["region"].isna()]
     if year is None:
         return np.nan_to_num(facts.official()["employment"].to_numpy())
-    if year not in set(rows["year"]):
-        years = listed((f"{each:.0f}" for each in sorted(rows["year"].dropna().unique())), 30)
-        raise SkillshiftError(
-            f"[mobility] needs employment for {year}, and [occupations] has it for {years or 'no named year'}."
-        )
-    return np.asarray(
-        rows[rows["year"] == year].set_index("occupation")["employment"].reindex(facts.codes, fill_value=0)
-    )
+    if year not in (employment := facts.yearly_employment()):
+        years = listed(employment, 30) or "no named year"
+        raise SkillshiftError(f"[mobility] needs employment for {year}, and [occupations] has it for {years}.")
+    return np.nan_to_num(employment[year])
 
 
 def margins_of(facts: Facts, years: tuple[int, int] | None) -> tuple[Vector, Vector]:

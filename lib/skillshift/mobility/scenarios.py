@@ -46,19 +46,16 @@ def balanced(employment: Vector, wanted: Vector, scenario: str) -> Vector:
 
 
 def play(
-    cost: Matrix, distance: Matrix, employment: Vector, target: Vector, codes: pd.Index
+    cost: Matrix, distance: Matrix, employment: Vector, target: Vector, facts: Facts
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Flows and their sums per occupation, beside the churn of no change. `cost` is already over epsilon."""
     flows, churn = (transport_plan(cost, employment, each, 1) for each in (target, employment))
-    source, destination = (pd.Categorical(codes).take(each) for each in np.nonzero(np.ones(flows.shape)))
-    pairs = pd.DataFrame(
-        {"source": source, "target": destination, "workers": flows.ravel(), "extra_workers": (flows - churn).ravel()}
-    )
+    pairs = facts.pair_table(np.ones(flows.shape, bool), workers=flows, extra_workers=flows - churn)
     for matrix in (flows, churn):
         np.fill_diagonal(matrix, 0)
     leavers, extra_travel = flows.sum(axis=1), ((flows - churn) * distance).sum(axis=1)
     occupations = pd.DataFrame({
-        "occupation": codes,
+        "occupation": facts.codes,
         "employment": employment,
         "target_employment": target,
         "leavers": leavers,
@@ -86,7 +83,7 @@ def run_scenario(
         wanted = np.where(np.isnan(given), wanted, given)
     target = balanced(employment, wanted, name)
     cost, about = _cost(scenario, distances, main, costs)
-    pairs, occupations = play(cost, distances[main], employment, target, codes)
+    pairs, occupations = play(cost, distances[main], employment, target, facts)
     occupations = occupations.assign(
         scenario=name,
         cost=about,

@@ -1,6 +1,6 @@
 """The stage `mobility`."""
 
-from skillshift.lake.declaration import Table
+from skillshift.lake.declaration import declared_in
 from skillshift.lake.engine.tasks import Engine
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables import mobility as tables
@@ -11,7 +11,7 @@ from skillshift.options import Options
 from skillshift.project import Project
 
 _READS = (*facts.READS, EDUCATION, OWN_DISTANCES)
-_WRITES = tuple(table for table in vars(tables).values() if isinstance(table, Table))
+_WRITES = declared_in(tables)
 
 
 def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> Plan | None:

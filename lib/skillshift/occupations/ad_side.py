@@ -97,8 +97,7 @@ class AdSide:
         pairs = self._snapshot.read(
             GROUP_SIMILARITY, ["source", "target", "similarity"], year=year, dimension="occupation"
         )
-        matrix = np.zeros((len(own), len(own)))
-        matrix[positions(pairs["source"], own), positions(pairs["target"], own)] = pairs["similarity"].to_numpy()
+        matrix = matrix_of(pairs, "similarity", own)
         mix = as_shares(mix @ sp.diags_array(importance.sum(axis=1)))
         present = np.where(mix.sum(axis=1) > 0, 1, np.nan)
         return np.asarray(mix @ (mix @ matrix).T * present * present[:, None])
@@ -107,6 +106,13 @@ class AdSide:
 def positions(column: pa.ChunkedArray, codes: pd.Index) -> NDArray[np.int32]:
     """Where each value of a column is among some codes; -1 if it is not."""
     return np.asarray(pc.index_in(column, pa.array(codes, pa.string())).fill_null(-1).to_numpy())
+
+
+def matrix_of(pairs: pa.Table, column: str, codes: pd.Index, absent: float = 0) -> NDArray[np.float64]:
+    """Sources x targets, from a table's rows. Those with other codes are left out."""
+    cells = np.full((len(codes) + 1,) * 2, float(absent))
+    cells[positions(pairs["source"], codes), positions(pairs["target"], codes)] = pairs[column].to_numpy()
+    return cells[:-1, :-1]
 
 
 def importance_of(

@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables.reference import MOVES, OCCUPATIONS, PROFILES
-from skillshift.measures.distances import euclidean, principal_scores
+from skillshift.measures.distances import euclidean, principal_scores, z_scores
 from skillshift.measures.flows import Flows
 from skillshift.occupations import ad_side
 from skillshift.occupations.ad_side import MEDIANS, AdSide, as_of, positions
 
 READS = (OCCUPATIONS, PROFILES, MOVES, *ad_side.READS)
+MOST_OCCUPATIONS = 3500
+"""For the stages that hold dozens of matrices over them."""
 _NUMBERS = ("employment", "projected_change", "hours_worked", *MEDIANS)
 
 
@@ -53,13 +55,21 @@ class Facts:
 
     def official(self, year: float | None = None, region: str | None = None) -> pd.DataFrame:
         """The numbers of `occupations`, each from the latest year not after `year`, else undated, else the earliest."""
-        rows = self.occupations[
-            self.occupations["region"].isna() if region is None else self.occupations["region"] == region
-        ]
+        rows = self._of(region)
         years = rows["year"].to_numpy(float)
         later = years > (np.inf if year is None else year)
         order = np.lexsort((np.where(later, years, -years), np.where(later, 2, np.isnan(years))))
         return rows.iloc[order].groupby("occupation")[list(_NUMBERS)].first().reindex(self.codes).astype(float)
+
+    def yearly_employment(self, region: str | None = None) -> dict[int, NDArray[np.float64]]:
+        """For each year that has any, by occupation; NaN where unknown."""
+        rows = self._of(region).dropna(subset=["year", "employment"]).set_index("occupation")
+        by_year = {int(year): rows["employment"][rows["year"] == year] for year in sorted(rows["year"].unique())}
+        return {year: np.asarray(own.reindex(self.codes), float) for year, own in by_year.items()}
+
+    def _of(self, region: str | None) -> pd.DataFrame:
+        regions = self.occupations["region"]
+        return self.occupations[regions.isna() if region is None else regions == region]
 
     def _statistics(
         self, year: float | None = None, region: str | None = None, ads_first: bool = False, ad_year: int | None = None
@@ -75,6 +85,18 @@ class Facts:
 
     def _ad_similarity(self, year: float | None = None) -> NDArray[np.float64] | None:
         return self.ads.similarity(as_of(self.ads.years, year), self.codes) if self.ads.years else None
+
+    def well_advertised(self, year: int | None = None) -> NDArray[np.bool_]:
+        """The occupations with ads that have skills, and enough of them not to be thin."""
+        ads = self.statistics(year)["ads_with_skills"].to_numpy()
+        return np.asarray((ads > 0) & (ads >= self.ads.thin_ads))
+
+    @cached_property
+    def similarity_by_year(self) -> dict[int, NDArray[np.float64]]:
+        """By year of ads: the latest, and those that some move needs."""
+        years = self.ads.years
+        wanted = {as_of(years, year) for year in (None, *np.unique(self.flows.year))} if years else set()
+        return {year: self.ads.similarity(year, self.codes) for year in sorted(wanted)}
 
     @cached_property
     def ad_year(self) -> int | None:
@@ -100,6 +122,12 @@ class Facts:
             "value"
         ].to_numpy()
         return pd.DataFrame(values[:-1], self.codes, measures).dropna(how="all")
+
+    @cached_property
+    def standard_ratings(self) -> NDArray[np.float64]:
+        """Occupations x measures, in standard deviations; NaN for one that is not rated."""
+        rated = self.ratings
+        return pd.DataFrame(z_scores(rated.to_numpy()), rated.index).reindex(self.codes).to_numpy()
 
     @cached_property
     def components(self) -> NDArray[np.float64] | None:

@@ -55,7 +55,7 @@ def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> 
                 "`ingest` brings in any other that [space] dimensions names."
             )
     meaning = settings.model_dump(mode="json", exclude={"max_groups"})
-    files = {year: [file for file in lake.files(ADS) if file.year == year] for year in lake.years(ADS)}
+    files = {year: lake.files(ADS, year) for year in lake.years(ADS)}
     prints = {str(year): lake.stamp(ADS, year) for year in files}
     last = lake.latest.get("space")
     done = last.state["years"] if last and last.settings == meaning and not options.force else {}

@@ -15,23 +15,14 @@ class PaperFeatures:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
 
-    @cached_property
-    def similarities(self) -> dict[int, NDArray[np.float64]]:
-        """By year of ads, for the years that some move needs."""
-        facts, years = self._facts, self._facts.ads.years
-        wanted = {as_of(years, year) for year in (None, *np.unique(facts.flows.year))} if years else set()
-        return {year: facts.ads.similarity(year, facts.codes) for year in wanted}
-
     def _all_features(
         self, source: NDArray[np.int32], target: NDArray[np.int32], year: NDArray[np.float64]
     ) -> pd.DataFrame:
         """Each pair's features as of its year; the latest for an undated move."""
-        facts, parts = self._facts, []
+        facts, by_year, parts = self._facts, self._facts.similarity_by_year, []
         years, each = np.unique(year, return_inverse=True)
         for number, when in enumerate(years):
-            matrices = (
-                {"similarity": self.similarities[as_of(list(self.similarities), when)]} if self.similarities else {}
-            )
+            matrices = {"similarity": by_year[as_of(list(by_year), when)]} if by_year else {}
             matrices |= {} if facts.profile_distance is None else {"profile_distance": facts.profile_distance}
             rows = np.flatnonzero(each == number)
             statistics = facts.statistics(None if np.isnan(when) else float(when), None, True)

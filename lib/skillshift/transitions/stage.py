@@ -1,7 +1,5 @@
 """The stage `transitions`: read the tables, fit and judge the models, and write the results."""
 
-import pyarrow.compute as pc
-
 from skillshift.lake.engine.tasks import Engine
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables import transitions as tables
@@ -34,9 +32,7 @@ def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> 
         results, message = Study(facts.Facts(lake), project.transitions, transaction.tasks).run()
         for table in _WRITES:
             transaction.replace(table, results.get(table, {}))
-        transaction.delete(MODEL_SCORES, pc.field("stage") == "transitions", columns=["stage"])
-        if MODEL_SCORES in results:
-            transaction.append(MODEL_SCORES, results[MODEL_SCORES].assign(stage="transitions"))
+        transaction.replace_part(MODEL_SCORES, "stage", "transitions", results.get(MODEL_SCORES, {}))
         return message
 
     current = is_current("transitions", meaning, facts.READS, lake)

@@ -15,7 +15,7 @@ from skillshift.measures.flows import Flows
 from skillshift.measures.ranking import ranks_in_rows
 from skillshift.messages import log
 from skillshift.occupations.ad_side import as_of
-from skillshift.occupations.facts import Facts
+from skillshift.occupations.facts import MOST_OCCUPATIONS, Facts
 from skillshift.settings.transitions import Transitions
 from skillshift.transitions import classifier, evaluation, protocol
 from skillshift.transitions.default_model import predict_shares
@@ -26,7 +26,6 @@ from skillshift.transitions.similarity_tests import paired_tests
 from skillshift.transitions.traits import Traits, describe
 from skillshift.transitions.weights import with_respondents
 
-MOST_OCCUPATIONS = 3500
 _FEWEST_TO_JUDGE = 30
 Rows = list[dict[str, object]]
 
@@ -87,7 +86,7 @@ class Study:
         bands = bands.groupby(["model", "low", "high"]).sum()
         results[tables.TRANSITION_CALIBRATION] = (bands / bands.groupby("model").transform("sum")).reset_index()
         scores = pd.DataFrame(rows).groupby(["model", "dataset", "metric"])["value"].agg(value="mean", std="std")
-        results[MODEL_SCORES] = scores.reset_index()
+        results[MODEL_SCORES] = scores.reset_index().assign(stage="transitions")
         recall = (
             scores["value"]
             .xs((found[0].dataset, "recall@10"), level=["dataset", "metric"])
@@ -184,8 +183,8 @@ class Study:
 
     def _similarity_tests(self, flows: Flows) -> pd.DataFrame:
         facts, seed, tests = self._facts, self._settings.seed, [pd.DataFrame()]
-        if matrices := self._features.similarities:
-            usable = (facts.statistics()["ads_with_skills"] >= max(facts.ads.thin_ads, 1e-9)).to_numpy()
+        if matrices := facts.similarity_by_year:
+            usable = facts.well_advertised()
             tests.append(
                 paired_tests(flows, lambda year: matrices[as_of(list(matrices), year)], usable, seed).assign(
                     measure="ads"

@@ -11,18 +11,17 @@ from skillshift.explorer.figure import Figure, part
 from skillshift.explorer.sources import Sources, some
 from skillshift.lake.tables import ALL
 from skillshift.lake.tables.history import QUALITY_CHECKS
-from skillshift.lake.tables.inputs import INPUT_FILES, REJECTED_ROWS
+from skillshift.lake.tables.inputs import COUNTS, INPUT_FILES, REJECTED_ROWS
 from skillshift.lake.tables.reference import CODE_MATCHES
 
 NEEDS = "`skillshift run` fills this when it reads the project's inputs."
-_COUNTS = ["read", "kept", "filtered", "duplicates", "rejected"]
 
 
 @part("What was read, kept and rejected", NEEDS)
 def inputs(sources: Sources) -> Figure:
-    files = some(sources.snapshot.frame(INPUT_FILES, ["input", *_COUNTS])).assign(files=1)
+    files = some(sources.snapshot.frame(INPUT_FILES, ["input", *COUNTS])).assign(files=1)
     return Figure(
-        files.groupby("input")[["files", *_COUNTS]].sum().sort_values("read", ascending=False).reset_index(),
+        files.groupby("input")[["files", *COUNTS]].sum().sort_values("read", ascending=False).reset_index(),
         "Every record that was read is kept, filtered out by the project, a duplicate, or rejected as unusable.",
     )
 

@@ -5,15 +5,13 @@ from itertools import cycle
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-from numpy.typing import NDArray
 
 from skillshift.explorer import charts
 from skillshift.explorer.figure import Figure, Spec, part
 from skillshift.explorer.sources import Sources, some
 from skillshift.explorer.theme import AMBER, BLUE, CATEGORIES
 from skillshift.lake.tables import mobility as tables
-from skillshift.occupations.ad_side import positions
+from skillshift.occupations.ad_side import matrix_of
 
 NEEDS = "Observed moves between occupations would fill this: `[moves]`."
 _NEEDS_SPLIT = "`[education]` would split the moves by gating quartile, and `by` in `[mobility]` by any column."
@@ -113,17 +111,12 @@ def _fitted(sources: Sources, shown: pd.DataFrame) -> Iterator[pd.DataFrame]:
     every = sources.snapshot.read(tables.OBSERVED_FLOWS)
     codes = pd.Index(sorted({code for end in ("source", "target") for code in every[end].unique().to_pylist()}))
 
-    def matrix(rows: pa.Table, column: str) -> NDArray[np.float64]:
-        cells = np.zeros((len(codes) + 1,) * 2)
-        cells[positions(rows["source"], codes), positions(rows["target"], codes)] = rows[column].to_numpy()
-        return cells[:-1, :-1]
-
-    observed = Observed(matrix(every, "workers") * (1 - np.eye(len(codes))), movers=True)
+    observed = Observed(matrix_of(every, "workers", codes) * (1 - np.eye(len(codes))), movers=True)
     row = codes[observed.rows].get_indexer(pd.Index(shown["source"]))
     column = codes[observed.columns].get_indexer(pd.Index(shown["target"]))
     for name, epsilon in zip(fits["distance"], fits["epsilon"], strict=True):
         distances = sources.snapshot.read(tables.OCCUPATION_DISTANCES, distance=name)
-        cost = observed.barring(observed.block(matrix(distances, "value")))
+        cost = observed.barring(observed.block(matrix_of(distances, "value", codes)))
         plan = observed.problem.plan(cost, 1 / epsilon, observed.problem.solve(cost, 1 / epsilon))
         yield shown.assign(distance=name, fitted=plan[row, column] * observed.total)
 

@@ -58,11 +58,9 @@ def model_scores(sources: Sources) -> Figure:
 def _closeness(facts: Facts) -> Iterator[tuple[str, NDArray[np.bool_], dict[int, NDArray[np.float64]]]]:
     """The measures that the t-tests use, each with the occupations that it covers and its matrices by year."""
     if facts.ads.years and len(facts.flows):
-        usable = (facts.statistics()["ads_with_skills"] >= max(facts.ads.thin_ads, 1e-9)).to_numpy()
-        years = {as_of(facts.ads.years, year) for year in np.unique(facts.flows.year)}
         with np.errstate(divide="ignore"):
-            logs = {year: np.log10(facts.ads.similarity(year, facts.codes)) for year in years}
-        yield "ads", usable, logs
+            logs = {year: np.log10(matrix) for year, matrix in facts.similarity_by_year.items()}
+        yield "ads", facts.well_advertised(), logs
     if len(facts.flows) and facts.profile_distance is not None:
         yield "profiles", np.isfinite(np.diag(facts.profile_distance)), {0: -facts.profile_distance}
 

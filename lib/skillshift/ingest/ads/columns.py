@@ -9,6 +9,7 @@ from skillshift.inputs.reading import Reading, choose_layout, plan_reading
 from skillshift.lake.tables.ads import ADS
 from skillshift.project import Project
 from skillshift.settings.ads import Ads
+from skillshift.text.pretrained import located
 
 FIELDS = (
     Field("ad_id", "id"),
@@ -94,7 +95,12 @@ def ads_settings(project: Project) -> Ads:
     for name in set(extra).intersection(ADS.schema.names):
         raise SkillshiftError(f"{name!r} is a standard column of ads; give the one under [ads.extra] another name.")
     columns = {ours: theirs for ours, theirs in project.ads.columns.items() if ours != "text" or project.ads.extract}
-    return project.ads.model_copy(update={"extra": dict(sorted(extra.items())), "columns": columns})
+    models = {
+        key: section.model_copy(update={"model": located(section.model, project.folder)})
+        for key in ("extract", "coding")
+        if (section := getattr(project.ads, key)) and section.model
+    }
+    return project.ads.model_copy(update={"extra": dict(sorted(extra.items())), "columns": columns, **models})
 
 
 def ads_reading(settings: Ads) -> Reading:

@@ -18,6 +18,7 @@ from skillshift.errors import SkillshiftError
 from skillshift.ingest.ads.pieces import Piece, load_piece
 from skillshift.lake.declaration import Table
 from skillshift.lake.scratch import Scratch
+from skillshift.measures.hashing import hashes_of
 
 BUCKETS = 64
 
@@ -53,9 +54,7 @@ class Copies:
         for number in numbers:
             piece = self.pieces[number]
             rows = load_piece(piece, self.ads, self.scratch, ["ad_id", *["file"] * bool(self.retired)], tidy=False)
-            ids = rows["ad_id"].chunk(0)
-            offsets = np.frombuffer(ids.buffers()[1], np.int32)[ids.offset : ids.offset + len(ids) + 1]
-            hashes = _hashes(offsets, np.frombuffer(ids.buffers()[2], np.uint8))
+            ids, hashes = rows["ad_id"].chunk(0), hashes_of(rows["ad_id"])
             wanted = self.still_count(rows) if piece.file and self.retired else np.ones(len(rows), bool)
             if not wanted.all():
                 outdated.add(number)
@@ -106,6 +105,7 @@ class Copies:
         suspects = was_duplicate[keys["piece"].to_numpy()]
         if len(repeated):
             suspects |= pc.is_in(keys["hash"], repeated).to_numpy()
+        # A hash only routes ids and narrows the search: the ids themselves are compared.
         order = [("hash", "ascending"), ("ad_id", "ascending"), ("date", "ascending")]
         keys = keys.filter(suspects).combine_chunks().sort_by([*order, ("file", "descending"), ("row", "descending")])
         loses = np.zeros(len(keys), bool)
@@ -128,18 +128,6 @@ class Copies:
             return +Counter(dict(zip(self.files, np.bincount(file[chosen]).tolist(), strict=False)))
 
         return Verdict(set(np.unique(piece[moves]).tolist()), per_file(loses), per_file(differs & ~same_day))
-
-
-@compiled
-def _hashes(offsets: NDArray[np.int32], text: NDArray[np.uint8]) -> NDArray[np.uint64]:
-    """FNV-1a. It only routes ids to buckets and narrows the search: ids themselves are compared in the end."""
-    hashes = np.empty(len(offsets) - 1, np.uint64)
-    for row in range(len(hashes)):
-        value = np.uint64(0xCBF29CE484222325)
-        for at in range(offsets[row], offsets[row + 1]):
-            value = (value ^ np.uint64(text[at])) * np.uint64(0x100000001B3)
-        hashes[row] = value ^ (value >> np.uint64(32))
-    return hashes
 
 
 @compiled

@@ -1,6 +1,6 @@
 """Every table of the lake, by name."""
 
-from skillshift.lake.declaration import Table
+from skillshift.lake.declaration import declared_in
 from skillshift.lake.tables import (
     adoption,
     ads,
@@ -32,6 +32,5 @@ ALL = {
         inputs,
         history,
     )
-    for table in vars(module).values()
-    if isinstance(table, Table)
+    for table in declared_in(module)
 }

@@ -2,6 +2,7 @@
 
 from skillshift.lake.declaration import Column, Table
 
+COUNTS = ("read", "kept", "filtered", "duplicates", "rejected")
 INPUT = Column("input", "string", "Section of the project file, such as `ads`.")
 FILE = Column("file", "string", "The input file, relative to the project file.")
 
