@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from skillshift.compiled import compiled
 from skillshift.names import cut_code
 from skillshift.settings.space import Dimension
 
@@ -26,8 +27,13 @@ def numbers_of(codes: pa.DictionaryArray, among: pa.Array | None = None) -> NDAr
     return np.asarray(positions.fill_null(-1).to_numpy())
 
 
+@compiled
 def count_by(numbers: NDArray[np.integer], size: int) -> NDArray[np.int64]:
-    return np.bincount(numbers + 1, minlength=size + 1)[1:]
+    """How often each number below `size` occurs; -1 is not counted. `np.bincount` would copy them, twice as wide."""
+    counts = np.zeros(size + 1, np.int64)
+    for number in numbers:
+        counts[number] += 1
+    return counts[:size]
 
 
 class Ranked:

@@ -99,7 +99,8 @@ def _compute(
     scratch.put(SKILL_NAMES, {"skill": names})
     writers = {table.name: transaction.writer(table) for table in _WRITES}
     tasks = SpaceTasks(settings, len(names), writers)
-    scans = [partial(tasks.scan, year, chunk) for year in years for chunk in year.chunks]
+    halves: list[dict[str, bool]] = [{"groups": False}, {"pairs": False}] if small else [{}]
+    scans = [partial(tasks.scan, year, chunk, **half) for year in years for chunk in year.chunks for half in halves]
     weighings = [partial(tasks.weigh, year) for year in years]
     blocks = [partial(tasks.pair, year, block) for year in years for block in range(len(year.edges) - 1)]
     comparisons = [partial(tasks.compare, year) for year in years]

@@ -43,10 +43,28 @@ class SpaceTasks:
     def _write(self, table: Table, year: Year, rows: Mapping[str, object]) -> list[DataFile]:
         return self.writers[table.name].write(rows, year.year)
 
-    def scan(self, year: Year, chunk: Chunk) -> list[DataFile]:
+    def scan(self, year: Year, chunk: Chunk, *, groups: bool = True, pairs: bool = True) -> list[DataFile]:
+        """Its two halves can be separate tasks, at the price of reading the chunk twice."""
         vocabulary = year.vocabulary()
-        ads = chunk.read(["skill_ids", *["ad_id"] * self.settings.ad_rca], [each.column for each in year.dimensions])
+        with_rca = groups and self.settings.ad_rca
+        ads = chunk.read(["skill_ids", *["ad_id"] * with_rca], [each.column for each in year.dimensions if groups])
         mentions = rca.mentions_of(*skill_lists(ads), vocabulary.places(self.skills))
+        ads = ads.drop_columns("skill_ids")
+        if groups:
+            self._sum_groups(year, chunk, ads, mentions)
+        if pairs:
+            self._count_pairs(year, chunk, rca.effective_use(mentions, vocabulary))
+        if not with_rca:
+            return []
+        owners = np.repeat(np.arange(len(ads)), np.diff(mentions.indptr))
+        rows = {
+            "ad_id": ads["ad_id"].take(owners),
+            "skill_id": vocabulary.skill_ids[mentions.indices],
+            "rca": rca.rca_of(mentions, vocabulary),
+        }
+        return self._write(tables.AD_RCA, year, rows)
+
+    def _sum_groups(self, year: Year, chunk: Chunk, ads: pa.Table, mentions: sp.csr_array) -> None:
         has_skills = np.diff(mentions.indptr) > 0
         year.put(f"skilled/{chunk.number}", {"ads": has_skills.sum(keepdims=True)})
         for dimension in year.dimensions:
@@ -60,20 +78,11 @@ class SpaceTasks:
                 f"sums/{dimension.name}/{chunk.number}", dict(zip(("group", "skill", "sum", "ads"), sums, strict=True))
             )
 
-        effective = rca.effective_use(mentions, vocabulary)
-        year.put(f"uses/{chunk.number}", {"uses": np.bincount(effective.indices, minlength=len(vocabulary))})
+    def _count_pairs(self, year: Year, chunk: Chunk, effective: sp.csr_array) -> None:
+        year.put(f"uses/{chunk.number}", {"uses": count_by(effective.indices, effective.shape[1])})
         for block, counts in enumerate(count_pairs(effective, year.edges)):
             year.put(f"pairs/{block}/{chunk.number}", {"other": counts.indices, "together": counts.data})
             year.put(f"pairs/{block}/{chunk.number}-ends", {"end": counts.indptr})
-        if not self.settings.ad_rca:
-            return []
-        owners = np.repeat(np.arange(len(ads)), np.diff(mentions.indptr))
-        rows = {
-            "ad_id": ads["ad_id"].take(owners),
-            "skill_id": vocabulary.skill_ids[mentions.indices],
-            "rca": rca.rca_of(mentions, vocabulary),
-        }
-        return self._write(tables.AD_RCA, year, rows)
 
     def weigh(self, year: Year) -> list[DataFile]:
         vocabulary = year.vocabulary()

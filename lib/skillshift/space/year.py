@@ -40,7 +40,7 @@ def count_chunk(chunk: Chunk, skills: int, dimensions: Sequence[Dimension]) -> C
         by_code[dimension.name] = +Counter(dict(zip(codes.dictionary.to_pylist(), counts, strict=True)))
     sizes, dates = np.diff(offsets).astype(float), pc.min_max(ads["posted_date"]).as_py()
     typical = float(np.square(sizes).sum() / max(len(ids), 1))
-    return Counts(np.bincount(ids, minlength=skills), typical, by_code, (dates["min"], dates["max"]))
+    return Counts(count_by(ids, skills), typical, by_code, (dates["min"], dates["max"]))
 
 
 @dataclass(frozen=True)

@@ -31,8 +31,6 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _PROGRESS_SECONDS = 5
-# Sail starts every partition at once, each in a thread of this process.
-_SLOTS = threading.BoundedSemaphore(machine.task_slots())
 
 
 def in_background(function: Callable[[], Result]) -> Future[Result]:
@@ -92,6 +90,12 @@ class Engine:
 
 
 @cache
+def _workers() -> ThreadPoolExecutor:
+    """Sail starts every partition at once, each in a thread, and allocators keep freed memory by thread."""
+    return ThreadPoolExecutor(machine.task_slots())
+
+
+@cache
 def _release() -> str:
     return version("skillshift")
 
@@ -109,9 +113,14 @@ class _Job(Generic[Item, Result]):
     def __call__(self, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
             for index in batch["id"].to_pylist():
-                with _SLOTS, borrowing(self.access):
-                    outcome = self._attempt(index)
+                outcome = _workers().submit(self._run, index).result()
                 yield pa.record_batch({"id": [index], "outcome": [pickle.dumps(outcome)]})
+
+    def _run(self, index: int) -> Result | SkillshiftError | None:
+        with borrowing(self.access):
+            outcome = self._attempt(index)
+        pa.default_memory_pool().release_unused()
+        return outcome
 
     def _attempt(self, index: int) -> Result | SkillshiftError | None:
         if _release() != self.release:
