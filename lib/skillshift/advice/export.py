@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import pyarrow.parquet as pq
 
 from skillshift.errors import SkillshiftError
 from skillshift.lake.disclosure import MIN_RESPONDENTS, check_minimum, releasable
+from skillshift.lake.engine.machine import task_slots
 from skillshift.lake.snapshot import Address, Snapshot, open_lake
 from skillshift.lake.tables import ALL
 from skillshift.names import FORMULA
@@ -44,12 +46,16 @@ def export(
     chosen = named or [name for name, table in ALL.items() if table.disclosure and snapshot.files(table)]
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as parent:
-        draft, rows = Path(parent, "export"), []
+        draft = Path(parent, "export")
         draft.mkdir()
-        for name in dict.fromkeys(chosen):
+
+        def write(name: str) -> tuple[str, str, int, int]:
             file = draft / f"{'synthetic-' * snapshot.synthetic}{name}.{file_format}"
             released = _write(snapshot, name, file, min_respondents)
-            rows.append((name, file.name, released, snapshot.row_count(ALL[name]) - released))
+            return name, file.name, released, snapshot.row_count(ALL[name]) - released
+
+        with ThreadPoolExecutor(task_slots()) as pool:
+            rows = list(pool.map(write, dict.fromkeys(chosen)))
         manifest = pd.DataFrame(rows, columns=["table", "file", "rows", "rows_withheld"])
         manifest = manifest.assign(
             min_respondents=min_respondents, run=max((each.run_id for each in snapshot.latest.values()), default=None)

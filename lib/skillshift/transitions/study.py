@@ -1,6 +1,10 @@
 """Fitting and judging every model on one lake's facts."""
 
-from functools import cached_property, lru_cache
+import operator
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, partial
+from itertools import chain, islice, product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -60,9 +64,13 @@ class Study:
         results = {tables.SIMILARITY_TESTS: self._similarity_tests(flows)}
         found = list(evaluation.splits(flows, settings.folds, settings.seed)) if self._enough else []
         final = Split("", flows, flows)
-        judged = self._tasks.in_threads("ranking held-out movers", self._judge, found)
-        rows = [row for scores, _ in judged for row in scores]
-        shares, summary = self._model(settings.model, final), self._summary()
+        [shares], judged, maps, repeats = self._side_by_side(
+            [partial(self._model, settings.model, final)],
+            [partial(self._judge, split) for split in found],
+            [partial(self._map, flows, final)] if self._paper else [],
+            self._repeats(flows) if self._paper else [],
+        )
+        rows, summary = [row for scores, _ in judged for row in scores], self._summary()
         leavers = np.broadcast_to(summary[["movers_out"]].to_numpy(), shares.shape)
         results[tables.TRANSITION_PROBABILITIES] = facts.pair_table(
             ~np.eye(len(shares), dtype=bool), probability=shares, rank=ranks_in_rows(shares), respondents=leavers
@@ -70,9 +78,8 @@ class Study:
         results[tables.OCCUPATION_SUMMARY] = summary
         if self._paper:
             results[tables.TRANSITIONS_MAP] = facts.pair_table(
-                np.ones(shares.shape, bool), score=self._map(flows, final), respondents=leavers
+                np.ones(shares.shape, bool), score=maps[0], respondents=leavers
             )
-            repeats = self._repeats(flows)
             rows += protocol.score_rows(repeats)
             results |= {
                 tables.CLASSIFIER_FEATURES: protocol.feature_table(repeats),
@@ -95,6 +102,11 @@ class Study:
         return results, f"recall@10 on {found[0].dataset}: " + ", ".join(
             f"{name} {value:.3f}" for name, value in recall.items()
         )
+
+    def _side_by_side(self, *lists: Sequence[Callable[[], Any]]) -> list[list[Any]]:
+        """The results of each list of calls. They share one queue, so that no core waits for a list to end."""
+        results = iter(self._tasks.in_threads("fitting and judging models", operator.call, list(chain(*lists))))
+        return [list(islice(results, len(each))) for each in lists]
 
     @cached_property
     def _flows(self) -> Flows:
@@ -169,17 +181,11 @@ class Study:
         ]
         return rows, pd.concat(bands)
 
-    def _repeats(self, flows: Flows) -> list[protocol.Repeat]:
+    def _repeats(self, flows: Flows) -> list[Callable[[], protocol.Repeat]]:
         settings = self._settings
         samples = ["movers", "all"] if len(flows.movers) < len(flows) else ["movers"]
-
-        def one(job: tuple[str, int]) -> protocol.Repeat:
-            return protocol.repeat(
-                flows, self._among, self._features, *job, settings.seed, full=settings.search == "full"
-            )
-
-        jobs = [(sample, number) for sample in samples for number in range(settings.repeats)]
-        return self._tasks.in_threads("repeating the paper's protocol", one, jobs)
+        repeat = partial(protocol.repeat, flows, self._among, self._features, full=settings.search == "full")
+        return [partial(repeat, *each, settings.seed) for each in product(samples, range(settings.repeats))]
 
     def _similarity_tests(self, flows: Flows) -> pd.DataFrame:
         facts, seed, tests = self._facts, self._settings.seed, [pd.DataFrame()]

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -78,6 +78,7 @@ def _local_session(settings: Mapping[str, str], delta_jars: list[Path]) -> "Spar
         "spark.driver.extraJavaOptions": f"-XX:TieredStopAtLevel=1 -Xms64m -Dlog4j2.configurationFile={logging}",
         "spark.sql.shuffle.partitions": str(slots),
         "spark.sql.session.timeZone": "UTC",
+        "spark.sql.artifact.isolation.enabled": "false",  # Or tasks would ask the driver for classes, over a socket.
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.driver.host": "127.0.0.1",
@@ -119,6 +120,15 @@ def _check_java() -> None:
 
 @cache
 def remote_session(address: str) -> "SparkSession":
+    """A session on Apache Spark's Connect server."""
+    session = _connect(address)
+    # To compile generated code, executors ask the server for classes, and two that ask at once can hang.
+    session.conf.set("spark.sql.codegen.wholeStage", "false")
+    session.conf.set("spark.sql.codegen.factoryMode", "NO_CODEGEN")
+    return session
+
+
+def _connect(address: str) -> "SparkSession":
     """A Spark Connect session that leaves the process's default session alone."""
     try:
         import grpc
@@ -137,11 +147,9 @@ def remote_session(address: str) -> "SparkSession":
     except grpc.FutureTimeoutError:
         raise SkillshiftError(f"No Spark Connect server answers at {server.endpoint}.") from None
     # Left to the interpreter's teardown, closing can wait for ever on a gRPC thread that is already frozen.
-    # This is registered first so that it runs after pyspark's own handler, which still uses the channel.
-    closing = ExitStack()
-    atexit.register(closing.close)
+    # This is registered last, and so runs before pyspark's own handler, which would wait for a server that has gone.
     session = ConnectSession(address)
-    closing.callback(session.client.close)
+    atexit.register(session.client.close)
     return session  # type: ignore[return-value]
 
 
@@ -157,6 +165,6 @@ def sail_session() -> "SparkSession":
     server = SparkConnectServer("127.0.0.1")
     server.start()
     assert server.listening_address
-    session = remote_session(f"sc://127.0.0.1:{server.listening_address[1]}")
+    session = _connect(f"sc://127.0.0.1:{server.listening_address[1]}")
     session.sail_server = server  # type: ignore[attr-defined]  # The server stops when it is collected.
     return session
