@@ -7,8 +7,10 @@ import pytest
 from comparing import PROJECT, STAGES, contents, differences, heads
 from servers import connect_server, free_ports, kill, running, standalone, wait_for
 from skillshift import SkillshiftError
+from skillshift.lake.catalog import register
 from skillshift.lake.compaction import compact
 from skillshift.lake.engine import sessions
+from skillshift.lake.engine.jars import fetch_jars
 from workshop import ROOT, Workshop
 
 STALL = """
@@ -50,9 +52,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_tables_of_local_mode(local, nod
 def test_spark_connect_gives_the_tables_of_local_mode(local, nodes, all_in_tasks, tmp_path):
     (site, expected), own = local, Workshop(tmp_path)
     python = {"PYSPARK_PYTHON": f"{nodes['SKILLSHIFT_BUILD']}/environment/python"}
-    with connect_server(tmp_path, nodes | python, "a-secret-token") as address:
+    delta = [f"--conf={name}={value}" for name, value in sessions._DELTA.items()]
+    delta += [f"--driver-class-path={':'.join(map(str, fetch_jars(s3=False)))}", f"--conf=spark.sql.warehouse.dir={tmp_path}/catalog"]  # fmt: skip
+    with connect_server(tmp_path, nodes | python, "a-secret-token", *delta) as address:
         own.project = site.write("connect.toml", f'remote = "{address}"\n{PROJECT}')
         own.run(stages=STAGES, lake=own.lake)
+        register("labour", "skill_pairs", lake=own.lake, remote=address)
+        assert sessions.remote_session(address).table("labour.skill_pairs").count() == len(expected["skill_pairs"])
         sessions.remote_session(address).stop()
     assert "Finished task" in (tmp_path / "connect.log").read_text()
     assert not differences(contents(own.lake), expected)

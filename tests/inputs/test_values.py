@@ -64,7 +64,7 @@ def test_an_unreadable_number_is_left_empty_and_noted(column, text):
 
 @pytest.mark.parametrize(("text", "code"), [
     ("0110", "0110"), ("00018", "00018"), ("11-1011.00", "11-1011.00"), ("2611.0", "2611"), (2611.0, "2611"),
-    (2611, "2611"), (" 62.01 ", "62.01"), ("na", None), (-999, None),
+    (2611, "2611"), ("2,611", "2611"), ("251\u00a0201", "251201"), ("62,01", "62,01"), (" 62.01 ", "62.01"), ("na", None), (-999, None),
 ])  # fmt: skip
 def test_codes(text, code):
     assert read("occupation", text) == code

@@ -13,12 +13,14 @@ from skillshift.inputs.values.distinct import Parsed, Unreadable, as_text, each_
 
 _MONTH = "|".join(MONTHS)
 _DATE = re.compile(rf"(?i)({_MONTH})[- ]\d{{2,4}}|\d{{1,2}}-({_MONTH})|\d{{4}}-\d\d-\d\d([ T].*)?|\d\d?/\d\d?/\d{{4}}")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([, '\u2019]\d{3})+")
 _ROUNDED = r"^\d[.,]\d+[eE]\+?\d+$"
 
 
 def plain_code(text: str, width: int | None) -> str:
-    """A code without what spreadsheets add (`2611.0`, `="0110"`), and with `width` digits if it has fewer."""
+    """A code without what spreadsheets add (`2611.0`, `2,611`, `="0110"`), and with `width` digits if it has fewer."""
     code = re.sub(r'^(-?\d+)\.0$|^="(.*)"$', r"\1\2", unicodedata.normalize("NFKC", text).strip())
+    code = re.sub(r"\D", "", code) if _GROUPED.fullmatch(code) else code
     return code.zfill(width) if width and code.isdigit() else code
 
 

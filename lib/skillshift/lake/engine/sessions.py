@@ -122,7 +122,7 @@ def _check_java() -> None:
 def remote_session(address: str) -> "SparkSession":
     """A session on Apache Spark's Connect server."""
     session = _connect(address)
-    # To compile generated code, executors ask the server for classes, and two that ask at once can hang.
+    # To compile generated code, executors ask the server for classes, which now and then stalls for minutes.
     session.conf.set("spark.sql.codegen.wholeStage", "false")
     session.conf.set("spark.sql.codegen.factoryMode", "NO_CODEGEN")
     return session
