@@ -4,11 +4,9 @@ usage: python tests/benchmarks/adoption.py simulation [--repeats N]
        python tests/benchmarks/adoption.py singapore [--repeats N]
        python tests/benchmarks/adoption.py hacker-news
        python tests/benchmarks/adoption.py maps SINGAPORE_LAKE US_LAKE      (needs pacmap)
-       python tests/benchmarks/adoption.py speed PROJECT.toml               (one whose `space` has run)
 """
 
 import argparse
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -19,7 +17,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import scipy.sparse as sp
-from measure import measure
 from still_market import still_ads, still_market
 
 import skillshift
@@ -163,14 +160,8 @@ def maps(given):
             print(f"{name:25} {method:11} neighbours {neighbours:.2f}, triplets {triplets:.2f}, {seconds:.1f} CPU s")
 
 
-def speed(given):
-    for stages in (["adoption"], ["maps"], ["adoption", "maps"]):
-        result = measure(sys.executable, "-m", "skillshift", "run", given.paths[0], *stages, "--force")
-        print(f"{' and '.join(stages):18} {result.seconds:5.1f} s {result.peak_gb:4.1f} GB")
-
-
 if __name__ == "__main__":
-    studies = {each.__name__.replace("_", "-"): each for each in (simulation, singapore, hacker_news, maps, speed)}
+    studies = {each.__name__.replace("_", "-"): each for each in (simulation, singapore, hacker_news, maps)}
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("study", choices=studies)
     parser.add_argument("paths", nargs="*")
