@@ -15,7 +15,7 @@ import pandas as pd
 import skillshift.ingest.stage
 import skillshift.space.stage
 from comparing import STAGES
-from skillshift.inputs import quality
+from skillshift.inputs import checker, expectations, quality
 from skillshift.inputs.formats.quotes import scan_records
 from skillshift.lake import delta, storage
 from skillshift.messages import quietly
@@ -65,6 +65,7 @@ def outcome(child, reading):
 
 
 # What is slow to load is loaded once. `deltalake` must not be used before a fork.
+checker.start, checker.validate = lambda: None, expectations.validate
 quality.check_files(pd.DataFrame({"file": ["a"], "n": [1]}), [quality.between("n", "n", 0, 1, critical=True)], {})
 scan_records(np.zeros(1, np.uint8), 44, True, False)
 for line in sys.stdin:

@@ -31,6 +31,10 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
 
 
 def _run(given: Namespace) -> None:
+    from skillshift.inputs import checker
+
+    if not given.stages or "ingest" in given.stages:
+        checker.start()  # A small ingest ends by waiting for it, so it starts before the slow imports.
     from skillshift.pipeline import run
 
     options = {name: getattr(given, name) for name in ("force", "prune", "unlock", "lake", "engine", "downloads")}

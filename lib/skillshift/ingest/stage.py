@@ -2,7 +2,7 @@
 
 from skillshift.ingest.ads.update import AdsUpdate
 from skillshift.ingest.reference.update import ReferenceUpdate
-from skillshift.inputs import quality
+from skillshift.inputs import checker
 from skillshift.lake.engine.tasks import Engine
 from skillshift.lake.snapshot import Snapshot
 from skillshift.lake.tables.inputs import INPUT_FILES, REJECTED_ROWS
@@ -21,7 +21,7 @@ def plan(project: Project, lake: Snapshot, engine: Engine, options: Options) -> 
     redo = (reference.wanted or reference.was_wanted) and (not reference.up_to_date or new_ads is not None)
 
     def work(transaction: Transaction) -> str:
-        quality.load_early()
+        checker.start()
         lines = [new_ads.apply(transaction) if new_ads else "", reference.apply(transaction) if redo else ""]
         return "\n".join(filter(None, lines)) or "nothing read"
 

@@ -3,23 +3,20 @@
 Most checks look at one row of counts per file, so their cost does not grow with the number of ads.
 """
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cache, partial
-from importlib import import_module
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from skillshift.errors import SkillshiftError
+from skillshift.inputs import checker
 from skillshift.lake.datafiles import DataFile
-from skillshift.lake.engine.sessions import load_pyspark
-from skillshift.lake.engine.tasks import batched, in_background
+from skillshift.lake.engine.tasks import batched
 from skillshift.lake.transaction import Transaction
 from skillshift.messages import listed, log
-from skillshift.names import suggestion
 from skillshift.settings.section import Check
 
 _ROW_BY_ROW = ("expect_column_values_to_", "expect_column_value_lengths_to_", "expect_column_pair_values_")
@@ -36,16 +33,6 @@ class Outcome:
     observed: str
 
 
-def load_early() -> None:
-    """Great Expectations takes seconds to import, which can pass while the files are read."""
-    in_background(_library)
-
-
-def _library() -> Any:
-    load_pyspark(connect=True)  # It imports all of that, perhaps while a session is starting.
-    return import_module("great_expectations")
-
-
 def between(name: str, column: str, low: float | None, high: float | None, *, critical: bool) -> Check:
     """A built-in check: every file's `column` is within bounds."""
     return Check.model_validate({
@@ -59,61 +46,8 @@ def between(name: str, column: str, low: float | None, high: float | None, *, cr
     })  # fmt: skip
 
 
-@cache
-def _batches() -> Any:
-    gx, base = _library(), import_module("great_expectations.data_context.types.base")
-    config = base.DataContextConfig(
-        store_backend_defaults=base.InMemoryStoreBackendDefaults(),
-        analytics_enabled=False,
-        progress_bars=base.ProgressBarsConfig(globally=False),
-    )
-    source = gx.get_context(project_config=config, mode="ephemeral").data_sources.add_pandas("skillshift")
-    return source.add_dataframe_asset("rows").add_batch_definition_whole_dataframe("all")
-
-
-def _expectation(check: Check, index: int) -> Any:
-    gx = _library()
-    known = {
-        kind.expectation_type: kind
-        for name, kind in vars(gx.expectations).items()
-        if name.startswith("Expect") and hasattr(kind, "expectation_type")
-    }
-    if check.expectation not in known:
-        raise SkillshiftError(f"There is no expectation {check.expectation!r}.{suggestion(check.expectation, known)}")
-    try:
-        return known[check.expectation](**(check.model_extra or {}), meta={"index": index})
-    except ValueError as error:
-        raise SkillshiftError(f"The check {_title(check)!r} is not valid: {error}") from error
-
-
-def _title(check: Check) -> str:
-    return check.name or " ".join([check.expectation, *_columns(check)])
-
-
-def _columns(check: Check) -> list[str]:
-    arguments = check.model_extra or {}
-    named = [arguments[key] for key in ("column", "column_A", "column_B") if key in arguments]
-    return [*named, *arguments.get("column_list", [])]
-
-
-def _validate(frame: pd.DataFrame, checks: Sequence[Check]) -> list[tuple[bool, dict[str, Any]]]:
-    gx = _library()
-    batch = _batches().get_batch({"dataframe": frame})
-    expectations = [_expectation(check, index) for index, check in enumerate(checks)]
-    with warnings.catch_warnings(action="ignore"):
-        suite = gx.ExpectationSuite("checks")
-        suite.expectations = expectations
-        results = {each.expectation_config.meta["index"]: each for each in batch.validate(suite).results}
-    for index, check in enumerate(checks):
-        about = results[index].exception_info or {}
-        for cause in (about, *about.values()):
-            if hasattr(cause, "get") and cause.get("raised_exception"):
-                raise SkillshiftError(f"The check {_title(check)!r} could not be run: {cause['exception_message']}")
-    return [(bool(results[index].success), dict(results[index].result)) for index in range(len(checks))]
-
-
 def _outcome(check: Check, success: bool, observed: str) -> Outcome:
-    return Outcome(_title(check), check.expectation, check.severity, success, observed)
+    return Outcome(check.shown_name, check.expectation, check.severity, success, observed)
 
 
 def _shown(value: object) -> str:
@@ -123,8 +57,8 @@ def _shown(value: object) -> str:
 def check_files(counts: pd.DataFrame, checks: Sequence[Check], notes: Mapping[tuple[str, str], str]) -> list[Outcome]:
     """Check a frame that has a row per file. `notes` explains a failure, by (file, column)."""
     outcomes = []
-    for check, (success, result) in zip(checks, _validate(counts, checks), strict=True):
-        column = next(iter(_columns(check)), "")
+    for check, (success, result) in zip(checks, checker.validate(counts, checks), strict=True):
+        column = next(iter(check.named_columns), "")
         failures = zip(
             result.get("partial_unexpected_index_list", []), result.get("partial_unexpected_list", []), strict=False
         )
@@ -138,13 +72,13 @@ def check_files(counts: pd.DataFrame, checks: Sequence[Check], notes: Mapping[tu
     return outcomes
 
 
-def _validate_files(files: Sequence[DataFile], checks: Sequence[Check]) -> list[tuple[bool, dict[str, Any]]]:
+def _validate_files(files: Sequence[DataFile], checks: Sequence[Check]) -> list[checker.Result]:
     def rows(file: DataFile) -> pa.Table:
-        wanted = list(dict.fromkeys(column for check in checks for column in _columns(check)))
+        wanted = list(dict.fromkeys(column for check in checks for column in check.named_columns))
         table = file.read([column for column in wanted if column != "year"] or ["row"])
         return table.append_column("year", pa.repeat(file.year, file.rows)) if file.year else table
 
-    return _validate(pa.concat_tables(map(rows, files)).to_pandas(date_as_object=False), checks)
+    return checker.validate(pa.concat_tables(map(rows, files)).to_pandas(date_as_object=False), checks)
 
 
 def check_rows(files: Sequence[DataFile], checks: Sequence[Check], transaction: Transaction) -> list[Outcome]:
@@ -169,7 +103,7 @@ def check_rows(files: Sequence[DataFile], checks: Sequence[Check], transaction: 
             outcomes.append(_outcome(check, success, f"{bad:,} of {judged:,} values are unexpected{such}"))
         elif total > _MOST_ROWS_AT_ONCE:
             raise SkillshiftError(
-                f"The check {_title(check)!r} needs a whole column at once, which is limited to "
+                f"The check {check.shown_name!r} needs a whole column at once, which is limited to "
                 f"{_MOST_ROWS_AT_ONCE:,} rows. Use an expectation that judges row by row."
             )
         else:
@@ -180,7 +114,7 @@ def check_rows(files: Sequence[DataFile], checks: Sequence[Check], transaction: 
 
 def check_frame(rows: pd.DataFrame, checks: Sequence[Check]) -> list[Outcome]:
     """Check rows that the driver holds."""
-    results = _validate(rows, checks) if checks and len(rows) else []
+    results = checker.validate(rows, checks) if checks and len(rows) else []
     return [
         _outcome(check, success, _observed(result)) for check, (success, result) in zip(checks, results, strict=False)
     ]

@@ -58,6 +58,16 @@ class Check(Section):
     severity: Literal["critical", "warning"] = "critical"
     on: Literal["rows", "files"] = "rows"
 
+    @property
+    def named_columns(self) -> list[str]:
+        arguments = self.model_extra or {}
+        named = [arguments[key] for key in ("column", "column_A", "column_B") if key in arguments]
+        return [*named, *arguments.get("column_list", [])]
+
+    @property
+    def shown_name(self) -> str:
+        return self.name or " ".join([self.expectation, *self.named_columns])
+
 
 class Input(Section):
     path: Texts = []

@@ -7,11 +7,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,21 +22,10 @@ if TYPE_CHECKING:
 SUBMITTED = ("PYSPARK_GATEWAY_PORT", "SPARK_REMOTE")
 """The variables by which spark-submit says that it has chosen the master and the JARs."""
 _CONNECT_SECONDS = 20
-_IMPORTING = threading.Lock()
 _DELTA = {
     "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
 }
-
-
-def load_pyspark(*, connect: bool) -> None:
-    """pyspark's modules import one another in circles, which breaks if two threads enter them at different places."""
-    with _IMPORTING:
-        import_module("pyspark.sql")
-        if connect:
-            with suppress(ImportError):
-                import_module("pyspark.sql.connect.session")
-                import_module("pyspark.sql.connect.dataframe")
 
 
 def active_session() -> "SparkSession | None":

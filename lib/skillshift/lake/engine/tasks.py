@@ -66,7 +66,6 @@ class Engine:
         return self._session
 
     def _connect(self, active: "SparkSession | None") -> "SparkSession":
-        sessions.load_pyspark(connect=self._name == "sail" or bool(self._remote))
         if self._name == "sail":
             if self.s3 and access().unencrypted:
                 os.environ.setdefault("AWS_ALLOW_HTTP", "true")
