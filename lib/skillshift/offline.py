@@ -36,8 +36,8 @@ def _recipes(project: Project) -> list[Recipe]:
 
 def _models(project: Project) -> list[str]:
     """Those that a run may download."""
-    settings = located_settings(project)
-    names = [name for subject in sorted({each.of for each in project.labels}) for name in models_for(settings, subject)]
+    settings, subjects = located_settings(project), sorted({each.of for each in project.labels})
+    names = [name for subject in subjects for name in models_for(settings, subject, rated=bool(project.profiles))]
     if ads := project.ads and ads_settings(project):
         if ads.extract and ads.extract.matcher == "semantic":
             names.append(ads.extract.model or pretrained.MINILM)

@@ -10,6 +10,8 @@ from skillshift import SkillshiftError
 from skillshift.offline import fetch
 from workshop import command
 
+OF_OCCUPATIONS = '[[labels]]\npath = "jobs.csv"\nof = "occupations"'
+
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
@@ -71,6 +73,8 @@ def test_a_list_among_several_urls_is_known_by_its_decoded_name(shop, cache):
         ("", ["all-MiniLM-L6-v2"]),
         ('model = "default:words"', []),
         ('model = "default:public"', []),
+        (f'model = "default:words"\n{OF_OCCUPATIONS}', ["all-MiniLM-L6-v2"]),
+        (f'model = "default:words"\n{OF_OCCUPATIONS}\n[profiles]\npath = "ratings.csv"', []),
         ('model = "transformer"\ncompare = "heuristic"', ["bert-base-uncased", "flan-t5-base"]),
     ],
 )
@@ -78,5 +82,5 @@ def test_the_models_that_a_run_would_download(shop, monkeypatch, settings, model
     monkeypatch.setattr("skillshift.lake.engine.jars.fetch_jars", lambda s3: [])
     monkeypatch.setattr("skillshift.text.pretrained.load", lambda kind, name: None)
     shop.write("public/config.json", "{}")
-    project = shop.write("project.toml", f'[labels]\npath = "labels.csv"\n[automation.tasks]\n{settings}')
+    project = shop.write("project.toml", f'[[labels]]\npath = "labels.csv"\n[automation.tasks]\n{settings}')
     assert [name.rpartition("/")[2] for name in fetch([project])["name"]] == models

@@ -35,9 +35,14 @@ def located_settings(project: Project) -> Automation:
     return given.model_copy(update={each: own(getattr(given, each)) for each in SUBJECTS} | {"language_model": local})
 
 
-def models_for(settings: Automation, subject: str) -> Iterator[str]:
-    """The names or folders of the Hugging Face models that a subject's recipes may load."""
+def models_for(settings: Automation, subject: str, *, rated: bool = False) -> Iterator[str]:
+    """The names or folders of the Hugging Face models that a subject's recipes may load.
+
+    Occupations that are known to be `rated` are scored, by default, from their ratings alone.
+    """
     for recipe in getattr(settings, subject).recipes:
+        if rated and (subject, recipe.model) == ("occupations", "default"):
+            continue
         if recipe.model in ("default", "encoder_logistic", *FINE_TUNED) and recipe.encoder != WORDS:
             yield encoder_of(recipe, subject)
         if recipe.augment:
