@@ -125,7 +125,6 @@ def node(folder, *, libraries):
         "spark.authenticate true\nspark.authenticate.secret " + os.urandom(16).hex() + "\n"
         "spark.network.crypto.enabled true\nspark.master.rest.enabled false\nspark.ui.enabled false\n"
         "spark.driver.host 127.0.0.1\nspark.databricks.delta.snapshotPartitions 1\n"
-        "spark.files.io.connectionTimeout 10s\n"  # Spark now and then loses a new connection's first request.
     )
     inherited = {name: value for name, value in os.environ.items() if name in ("HOME", "JAVA_HOME") or "AWS" in name}
     return inherited | {
@@ -185,6 +184,7 @@ def connect_server(folder, environment, token, *options):
         "org.apache.spark.sql.connect.service.SparkConnectServer",
         "--master",
         "local[2,4]",  # Four attempts at a task, as on a cluster.
+        "--conf=spark.files.io.connectionTimeout=10s",  # Spark now and then loses a new connection's first request.
     ]
     line += [f"--conf=spark.connect.{name}={value}" for name, value in settings.items()]
     with running([*line, *options], folder / "connect.log", environment) as server:
